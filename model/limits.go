@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -39,7 +40,7 @@ func (p Post) Check() error {
 		CheckHandle(p.Owner),
 	}
 	for _, tag := range p.Tags {
-		problems = append(problems, CheckChars("a tag", tag, MaxTagChars))
+		problems = append(problems, CheckName("a tag", tag, MaxTagChars))
 	}
 	if !handlePattern.MatchString(p.ID) || len(p.ID) > 64 {
 		problems = append(problems, errors.New("the post has no proper id"))
@@ -83,6 +84,15 @@ func CheckChars(what, text string, limit int) error {
 		return fmt.Errorf("%s has %d characters, and the limit is %d", what, n, limit)
 	}
 	return checkUTF8(what, text)
+}
+
+// CheckName is CheckChars for text that becomes part of a key, where databases
+// give NUL and the last code point meanings of their own.
+func CheckName(what, name string, limit int) error {
+	if strings.ContainsAny(name, "\x00\U0010FFFF") {
+		return fmt.Errorf("%s has a character that is no text: %q", what, name)
+	}
+	return CheckChars(what, name, limit)
 }
 
 func checkUTF8(what, text string) error {

@@ -1,0 +1,123 @@
+package cassandra
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/gocql/gocql"
+
+	"billet/model"
+	"billet/storage"
+)
+
+// blog_entries is written by lightweight transactions only, and tagged_posts by
+// plain writes only, which carry the record's stamp as their timestamp.
+var (
+	selectRecord = "SELECT " + strings.Join(storage.PostColumns, ", ") + ", stamp FROM @blog_entries WHERE blog = ? AND slug = ?"
+	swapRecord   = "UPDATE @blog_entries SET " + strings.Join(storage.PostColumns[1:], " = ?, ") +
+		" = ?, stamp = ?, replaced = ? WHERE blog = ? AND slug = ? IF stamp = ?"
+	insertEntry = "INSERT INTO @tagged_posts (" + strings.Join(storage.HeadColumns, ", ") + ", blog, list, place) VALUES (" +
+		strings.Repeat("?, ", len(storage.HeadColumns)) + "?, ?, ?) USING TIMESTAMP ?"
+	selectEntries = "SELECT " + strings.Join(storage.HeadColumns, ", ") + " FROM @tagged_posts WHERE blog = ? AND list = ? AND place "
+)
+
+func (d *driver) GetRecords(ctx context.Context, slugs []string) (map[string]storage.Record, error) {
+	return storage.GetEach(ctx, slugs, func(ctx context.Context, slug string) (r storage.Record, found bool, err error) {
+		fields := make(storage.Fields, len(storage.PostColumns))
+		err = read(d.query(ctx, selectRecord, d.blog, slug).Iter(), append(fields.Targets(), &r.Stamp), func() error {
+			if found = true; fields[1] == "" { // no id: deleted
+				return nil
+			}
+			post, err := fields.Post()
+			r.Post = &post
+			return err
+		})
+		return r, found, err
+	})
+}
+
+func (d *driver) SwapRecord(ctx context.Context, slug string, old int64, r storage.Record) (bool, error) {
+	fields := make(storage.Fields, len(storage.PostColumns))
+	var rev model.Revision
+	if r.Post != nil {
+		fields, rev = storage.PostFields(*r.Post), r.Post.Rev
+	}
+	expected := &old
+	if old == 0 {
+		expected = nil
+	}
+	args := append(fields[1:].Values(), r.Stamp, old, d.blog, slug, expected)
+	return swap(func() *gocql.Query { return d.query(ctx, swapRecord, args...) }, func() (applied, again bool, err error) {
+		var stamp, replaced int64
+		var stored string
+		err = settled(d.query(ctx, "SELECT stamp, replaced, rev FROM @blog_entries WHERE blog = ? AND slug = ?", d.blog, slug), &stamp, &replaced, &stored)
+		if err == nil && stamp != old && replaced != old {
+			err = errors.New("a write timed out, and later ones hide whether it applied")
+		}
+		return stamp == r.Stamp && stored == string(rev), stamp == old, err
+	})
+}
+
+func (d *driver) Enlist(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+	// A list is named before it has entries, so that none goes uncounted.
+	names := d.session.NewBatch(gocql.UnloggedBatch).WithContext(ctx)
+	for _, list := range lists {
+		names.Query(d.qualify("INSERT INTO @lists (blog, list) VALUES (?, ?)"), d.blog, string(list))
+	}
+	if err := d.session.ExecuteBatch(names); err != nil {
+		return explain(err)
+	}
+	// No batch here: one over several partitions fails at 50 KiB.
+	fields, place := storage.HeadFields(head), storage.SortKey(head.Cursor())
+	return explain(storage.DoEach(ctx, lists, func(ctx context.Context, list model.List) error {
+		return d.query(ctx, insertEntry, append(fields.Values(), d.blog, string(list), place, stamp)...).Exec()
+	}))
+}
+
+func (d *driver) Unlist(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+	const statement = "DELETE FROM @tagged_posts USING TIMESTAMP ? WHERE blog = ? AND list = ? AND place = ?"
+	return explain(storage.DoEach(ctx, lists, func(ctx context.Context, list model.List) error {
+		return d.query(ctx, statement, stamp, d.blog, string(list), storage.SortKey(head.Cursor())).Exec()
+	}))
+}
+
+func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error) {
+	statement := selectEntries + "> ? LIMIT ?"
+	if r.Newer {
+		statement = selectEntries + "< ? ORDER BY place DESC LIMIT ?"
+	}
+	return r.PageEach(ctx, func(ctx context.Context, list model.List) (heads []model.Head, err error) {
+		fields := make(storage.Fields, len(storage.HeadColumns))
+		err = read(d.query(ctx, statement, d.blog, string(list), r.Start(), r.Limit).Iter(), fields.Targets(), func() error {
+			head, err := fields.Head()
+			heads = append(heads, head)
+			return err
+		})
+		return heads, err
+	})
+}
+
+// Sizes counts the entries themselves: a counter column could lose or repeat an add.
+func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
+	var lists []model.List
+	var list string
+	iter := d.query(ctx, "SELECT list FROM @lists WHERE blog = ? AND list >= ? AND list < ?", d.blog, prefix, storage.PastPrefix(prefix)).Iter()
+	if err := read(iter, []any{&list}, func() error { lists = append(lists, model.List(list)); return nil }); err != nil {
+		return nil, err
+	}
+	return storage.GetEach(ctx, lists, func(ctx context.Context, list model.List) (size int, _ bool, err error) {
+		err = d.query(ctx, "SELECT COUNT(*) FROM @tagged_posts WHERE blog = ? AND list = ?", d.blog, string(list)).Scan(&size)
+		return size, size > 0, explain(err)
+	})
+}
+
+func (d *driver) ScanPosts(ctx context.Context, token string) (versions []storage.Version[string], next string, err error) {
+	var slug, rev string
+	next, err = d.scan(ctx, "blog_entries", "slug, rev", token, []any{&slug, &rev}, func() {
+		if rev != "" {
+			versions = append(versions, storage.Version[string]{Key: slug, Rev: model.Revision(rev)})
+		}
+	})
+	return versions, next, err
+}

@@ -1,0 +1,139 @@
+package cassandra
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gocql/gocql"
+
+	"billet/storage"
+)
+
+//go:embed schema.cql
+var schema string
+
+const format = 1
+
+func (d *driver) Prepare(ctx context.Context) error {
+	nodes, err := d.nodes(ctx)
+	if err != nil {
+		return err
+	}
+	// Clients in two data centres would each have a quorum of their own.
+	if d.dc == "" && len(nodes) > 1 {
+		return storage.Refusal(storage.ErrInvalid, fmt.Errorf("dc= must name one of the data centres %q", slices.Sorted(maps.Keys(nodes))))
+	}
+	var found int
+	err = d.query(ctx, "SELECT format FROM @blogs WHERE blog = ?", d.blog).Scan(&found)
+	if code(err) == gocql.ErrCodeInvalid {
+		if err = d.createSchema(ctx, nodes); err == nil {
+			err = gocql.ErrNotFound
+		}
+	}
+	if errors.Is(err, gocql.ErrNotFound) {
+		err = d.query(ctx, "INSERT INTO @blogs (blog, format) VALUES (?, ?)", d.blog, format).Exec()
+	}
+	if err != nil {
+		return explain(err)
+	}
+	return storage.CheckFormat(found, format)
+}
+
+// nodes counts the nodes of each data centre.
+func (d *driver) nodes(ctx context.Context) (map[string]int, error) {
+	// Queries go to the nodes in turn, and no node is among its own peers: two
+	// lists of peers name them all, unless there is only the local one.
+	centres := map[gocql.UUID]string{}
+	var id gocql.UUID
+	var centre string
+	for _, table := range []string{"peers", "peers", "local"} {
+		iter := d.query(ctx, "SELECT host_id, data_center FROM system."+table).Iter()
+		if err := read(iter, []any{&id, &centre}, func() error { centres[id] = centre; return nil }); err != nil {
+			return nil, err
+		}
+	}
+	nodes := map[string]int{}
+	for _, centre := range centres {
+		nodes[centre]++
+	}
+	return nodes, nil
+}
+
+func (d *driver) replication(ctx context.Context) (replication map[string]string, err error) {
+	err = d.query(ctx, "SELECT replication FROM system_schema.keyspaces WHERE keyspace_name = ?", d.keyspace).Scan(&replication)
+	return replication, err
+}
+
+func (d *driver) createSchema(ctx context.Context, nodes map[string]int) error {
+	statements := strings.Split(strings.ReplaceAll(schema, "{keyspace}.", "@"), ";")
+	// Asking first spares a role that may only create tables from being refused.
+	if _, err := d.replication(ctx); errors.Is(err, gocql.ErrNotFound) {
+		replication := "'class': 'NetworkTopologyStrategy'"
+		for centre, n := range nodes {
+			replication += fmt.Sprintf(", '%s': %d", strings.ReplaceAll(centre, "'", "''"), min(3, n))
+		}
+		create := fmt.Sprintf(`CREATE KEYSPACE IF NOT EXISTS "%s" WITH replication = {%s}`, d.keyspace, replication)
+		if err := d.session.Query(create).WithContext(ctx).Exec(); err != nil {
+			return err
+		}
+	}
+	for _, statement := range statements {
+		if err := d.query(ctx, statement).Exec(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
+	info := storage.Info{Engine: "Cassandra", Durability: "in the commit log of a quorum"}
+	var centre, sync string
+	if err := d.query(ctx, "SELECT release_version, data_center FROM system.local").Scan(&info.Version, &centre); err != nil {
+		return info, explain(err)
+	}
+	// Not every role may read these, and servers before 4.0 lack the second.
+	if replication, err := d.replication(ctx); err == nil {
+		info.Durability += " of " + replication[centre] + replication["replication_factor"]
+	}
+	if d.query(ctx, "SELECT value FROM system_views.settings WHERE name = 'commitlog_sync'").Scan(&sync) == nil {
+		if sync == "periodic" {
+			info.Durability += ", synced later"
+		} else {
+			info.Durability += ", synced to disk"
+		}
+	}
+	return info, nil
+}
+
+func (d *driver) Drop(ctx context.Context) error {
+	for _, t := range []struct{ table, key string }{
+		{"tagged_posts", "list"}, {"blog_entries", "slug"}, {"records", "shelf"}, {"intents", "shelf"}, {"counters", "owner"},
+	} {
+		var blog, key string
+		var keys []string
+		iter := d.query(ctx, "SELECT DISTINCT blog, "+t.key+" FROM @"+t.table).Iter()
+		err := read(iter, []any{&blog, &key}, func() error {
+			if blog == d.blog {
+				keys = append(keys, key)
+			}
+			return nil
+		})
+		if err == nil {
+			err = storage.DoEach(ctx, keys, func(ctx context.Context, key string) error {
+				return d.query(ctx, "DELETE FROM @"+t.table+" WHERE blog = ? AND "+t.key+" = ?", d.blog, key).Exec()
+			})
+		}
+		if err != nil {
+			return explain(err)
+		}
+	}
+	return explain(errors.Join(
+		d.query(ctx, "DELETE FROM @lists WHERE blog = ?", d.blog).Exec(),
+		d.query(ctx, "DELETE FROM @blogs WHERE blog = ?", d.blog).Exec(),
+	))
+}

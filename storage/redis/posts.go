@@ -1,0 +1,146 @@
+package redis
+
+import (
+	"context"
+	_ "embed"
+	"strconv"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"billet/model"
+	"billet/storage"
+)
+
+//go:embed put_post.lua
+var putPostSource string
+
+var putPost = newScript(putPostSource)
+
+// A list is a sorted set in which all scores are 0, so it sorts by its members'
+// bytes: exactly, where scores are doubles. A member is the post's place, a
+// space and its whole head, which makes a page one command.
+
+// separator parts the fields of an entry. UTF-8 text never holds this byte.
+const separator = "\xff"
+
+func entry(h model.Head) string {
+	return storage.SortKey(h.Cursor()) + " " + separator + strings.Join(storage.HeadFields(h), separator)
+}
+
+func (d *driver) postKey(slug string) string     { return d.prefix + "post:" + slug }
+func (d *driver) listKey(list model.List) string { return d.prefix + "tagpost:" + string(list) }
+
+func (d *driver) GetPosts(ctx context.Context, slugs []string) (map[string]model.Post, error) {
+	replies := make([]*redis.SliceCmd, len(slugs))
+	err := d.exec(ctx, func(pipe redis.Pipeliner) {
+		for i, slug := range slugs {
+			replies[i] = pipe.HMGet(ctx, d.postKey(slug), storage.PostColumns...)
+		}
+	})
+	posts := make(map[string]model.Post, len(slugs))
+	fields := make(storage.Fields, len(storage.PostColumns))
+	for i := 0; i < len(slugs) && err == nil; i++ {
+		for f, value := range replies[i].Val() {
+			fields[f], _ = value.(string)
+		}
+		if fields[0] != "" {
+			posts[slugs[i]], err = fields.Post()
+		}
+	}
+	return posts, err
+}
+
+func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bool, error) {
+	calls := make([]call, len(writes))
+	for i, w := range writes {
+		var old, next model.Head
+		var lists []model.List
+		if w.Old != nil {
+			old, lists = *w.Old, w.Old.Lists()
+		}
+		args := []any{w.Slug(), string(old.Rev), storage.SortKey(old.Cursor()), len(lists), len(d.listKey(""))}
+		if w.New == nil {
+			args = append(args, "")
+		} else {
+			next = w.New.Head
+			lists, args = append(lists, next.Lists()...), append(args, string(next.Rev), entry(next))
+			for f, value := range storage.PostFields(*w.New) {
+				args = append(args, storage.PostColumns[f], value)
+			}
+		}
+		calls[i] = call{[]string{d.postKey(w.Slug()), d.prefix + "slugs", d.prefix + "sizes"}, args}
+		for _, list := range lists {
+			calls[i].keys = append(calls[i].keys, d.listKey(list))
+		}
+	}
+	return d.run(ctx, putPost, calls)
+}
+
+func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error) {
+	start := r.Start()
+	if !r.Newer {
+		start += "!" // past the space that follows the place
+	}
+	entries, err := d.merged(ctx, r, start)
+	heads := make([]model.Head, len(entries))
+	fields := make(storage.Fields, 0, len(storage.HeadColumns)+1)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		fields = fields[:0]
+		for field := range strings.SplitSeq(entries[i], separator) {
+			fields = append(fields, field)
+		}
+		heads[i], err = fields[min(1, len(fields)-1):].Head()
+	}
+	return heads, err
+}
+
+//go:embed merge.lua
+var mergeSource string
+
+var merge = newScript(mergeSource)
+
+// merged returns the entries of a range. Several lists are merged on the server,
+// so that only the page crosses the network.
+func (d *driver) merged(ctx context.Context, r storage.Range, start string) ([]string, error) {
+	keys := make([]string, len(r.Lists))
+	for i, list := range r.Lists {
+		keys[i] = d.listKey(list)
+	}
+	var entries func() ([]string, error)
+	err := d.exec(ctx, func(pipe redis.Pipeliner) {
+		if len(keys) == 1 {
+			entries = lexRange(ctx, pipe, keys[0], start, r.Newer, r.Limit).Result
+		} else {
+			entries = pipe.Eval(ctx, merge.source, keys, start, r.Newer, r.Limit).StringSlice
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return entries()
+}
+
+func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
+	all, err := d.client.HGetAll(ctx, d.prefix+"sizes").Result()
+	sizes := map[model.List]int{}
+	for list, size := range all {
+		if strings.HasPrefix(list, prefix) {
+			sizes[model.List(list)], _ = strconv.Atoi(size) // HINCRBY wrote it
+		}
+	}
+	return sizes, explain(err)
+}
+
+func (d *driver) ScanPosts(ctx context.Context, token string) ([]storage.Version[string], string, error) {
+	members, next, err := d.scanSet(ctx, "slugs", token)
+	versions := make([]storage.Version[string], len(members))
+	for i, member := range members {
+		slug, rev, _ := strings.Cut(member, " ")
+		versions[i] = storage.Version[string]{Key: slug, Rev: model.Revision(rev)}
+	}
+	if next != "" {
+		next = versions[len(versions)-1].Key + "!" // past any revision that it has by then
+	}
+	return versions, next, err
+}

@@ -1,0 +1,158 @@
+package storage
+
+import (
+	"context"
+	"errors"
+
+	"billet/model"
+)
+
+// A rename changes two keys, so it goes through a revision in transit, which
+// is on no list and which Get waits out:
+//
+//  1. the new slug is reserved, with the new text;
+//  2. the old slug is swapped for a stub, which decides whether it happened;
+//  3. the redirect is written;
+//  4. the new slug takes its real revision, and the stub goes.
+type renaming struct {
+	ID     string         `json:"id"`
+	From   string         `json:"from"`
+	To     string         `json:"to"`
+	OldRev model.Revision `json:"old_revision"`
+	NewRev model.Revision `json:"new_revision"`
+}
+
+const (
+	// redirects gives the id of the post that left a slug. Owner: the slug.
+	redirects = Table[string]("redirect")
+	// homes gives the slug of a post that was renamed. Owner: its id.
+	homes = Table[string]("home")
+	// only is the key of a row whose owner has no other in its family.
+	only = "-"
+)
+
+func (s *Store) rename(ctx context.Context, old model.Head, next model.Post) (done bool, err error) {
+	if _, taken, err := s.at(ctx, next.Slug); taken || err != nil {
+		return false, err
+	}
+	r := renaming{old.ID, old.Slug, next.Slug, old.Rev, next.Rev}
+	err = intend(ctx, s.Driver, intent{Rename: &r}, func() error {
+		next.Rev = r.NewRev.Transit()
+		if reserved, err := putPost(ctx, s.Driver, PostWrite{New: &next}); !reserved {
+			return err
+		}
+		if done, err = s.finishRename(ctx, r); errors.Is(err, errNotYet) {
+			return nil // another client took the reservation back
+		}
+		return err
+	})
+	return done, err
+}
+
+// finishRename takes the steps after the first, reading before each which one is due.
+func (s *Store) finishRename(ctx context.Context, r renaming) (done bool, err error) {
+	transit := r.NewRev.Transit()
+	for {
+		// The order of these reads matters: the rows are older than the proof
+		// that they are still ours to write, and the stub outlives the reservation.
+		links := []Item[string]{redirects.At(r.From, only), homes.At(r.ID, only)}
+		if err := redirects.Load(ctx, s.Driver, links); err != nil {
+			return false, err
+		}
+		var from, to model.Post
+		if from, err = s.stored(ctx, r.From); err == nil {
+			to, err = s.stored(ctx, r.To)
+		}
+		if err != nil {
+			return false, err
+		}
+
+		var step PostWrite
+		switch {
+		case to.Rev == transit && from.Rev == r.OldRev:
+			stub := model.Post{Head: model.Head{ID: r.ID, Slug: r.From, Owner: from.Owner, Date: from.Date, Status: model.Draft, Rev: transit}}
+			step = PostWrite{&from.Head, &stub}
+		case to.Rev == transit && from.Rev == transit:
+			if links[0].Value != r.ID || links[1].Value != r.To {
+				if _, err := s.Driver.PutRows(ctx, []RowWrite{links[0].Put(r.ID), links[1].Put(r.To)}); err != nil {
+					return false, err
+				}
+				continue
+			}
+			arrived := to
+			arrived.Rev = r.NewRev
+			step = PostWrite{&to.Head, &arrived}
+		case to.Rev == transit: // another save took the old slug first
+			step = PostWrite{Old: &to.Head}
+		case from.Rev == transit:
+			step, done = PostWrite{Old: &from.Head}, true
+		case from.Rev == r.OldRev:
+			return false, errNotYet
+		default:
+			return done || to.Rev == r.NewRev, nil
+		}
+		if _, err := putPost(ctx, s.Driver, step); err != nil {
+			return false, err
+		}
+	}
+}
+
+// stored returns whatever is under a slug, which has no revision if nothing is.
+func (s *Store) stored(ctx context.Context, slug string) (model.Post, error) {
+	posts, err := s.Driver.GetPosts(ctx, []string{slug})
+	return posts[slug], err
+}
+
+// at returns the post under a slug, once any rename that holds the slug is over.
+func (s *Store) at(ctx context.Context, slug string) (model.Post, bool, error) {
+	var waitedOn model.Revision
+	for {
+		post, err := s.stored(ctx, slug)
+		switch {
+		case err != nil || !post.Rev.InTransit():
+			return post, err == nil && post.Rev != "", err
+		case post.Rev != waitedOn:
+			waitedOn = post.Rev
+			err = s.recover(ctx, func(what intent) bool { return what.Rename != nil && what.Rename.ID == post.ID })
+		default: // no intent knows it: a reservation that lost, and whose writer died
+			_, err = putPost(ctx, s.Driver, PostWrite{Old: &post.Head})
+		}
+		if err != nil {
+			return model.Post{}, false, err
+		}
+	}
+}
+
+// follow returns the post under a slug, or else the last one that left it.
+func (s *Store) follow(ctx context.Context, slug string) (model.Post, bool, error) {
+	post, found, err := s.at(ctx, slug)
+	if found || err != nil {
+		return post, found, err
+	}
+	redirect, err := redirects.Get(ctx, s.Driver, slug, only)
+	if !redirect.Exists() || err != nil {
+		return post, false, err
+	}
+	return s.locate(ctx, redirect.Value)
+}
+
+// locate finds a post by its id, among the slugs that it is known to have had
+// or wherever it has moved since.
+func (s *Store) locate(ctx context.Context, id string, slugs ...string) (model.Post, bool, error) {
+	var tried model.Revision
+	for {
+		for _, slug := range slugs {
+			if model.CheckSlug(slug) != nil {
+				continue
+			}
+			if post, found, err := s.at(ctx, slug); err != nil || found && post.ID == id {
+				return post, found, err
+			}
+		}
+		home, err := homes.Get(ctx, s.Driver, id, only)
+		if err != nil || home.Rev == tried {
+			return model.Post{}, false, err
+		}
+		tried, slugs = home.Rev, []string{home.Value}
+	}
+}

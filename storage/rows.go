@@ -1,0 +1,119 @@
+package storage
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"billet/model"
+)
+
+// Scan is one of a driver's scans.
+type Scan[T any] func(ctx context.Context, token string) ([]T, string, error)
+
+// Walk runs a scan to its end.
+func Walk[T any](ctx context.Context, scan Scan[T], visit func([]T) error) error {
+	for token := ""; ; {
+		items, next, err := scan(ctx, token)
+		if err == nil && len(items) > 0 {
+			err = visit(items)
+		}
+		if err != nil || next == "" {
+			return err
+		}
+		token = next
+	}
+}
+
+// Table is a family whose rows hold a T, as JSON.
+type Table[T any] Family
+
+// Item is a row of a Table. One that isn't stored has no revision.
+type Item[T any] struct {
+	RowKey
+	Rev   model.Revision
+	Value T
+}
+
+// Exists reports whether the item was found.
+func (it Item[T]) Exists() bool { return it.Rev != "" }
+
+// Put is the write that replaces the item, as it was read, with value.
+func (it Item[T]) Put(value T) RowWrite {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		panic(fmt.Sprintf("a %s row can't be JSON: %v", it.Family, err))
+	}
+	return RowWrite{Row: Row{it.RowKey, model.NewRevision(), encoded}, Old: it.Rev}
+}
+
+// Delete is the write that removes the item, as it was read.
+func (it Item[T]) Delete() RowWrite { return RowWrite{Row: Row{RowKey: it.RowKey}, Old: it.Rev} }
+
+// At returns the item for a key that is taken to be free.
+func (t Table[T]) At(owner, key string) Item[T] {
+	return Item[T]{RowKey: RowKey{Family(t), owner, key}}
+}
+
+// Get reads one item, which may not exist.
+func (t Table[T]) Get(ctx context.Context, d Base, owner, key string) (Item[T], error) {
+	items := []Item[T]{t.At(owner, key)}
+	err := t.Load(ctx, d, items)
+	return items[0], err
+}
+
+// Load reads the items that At has named.
+func (t Table[T]) Load(ctx context.Context, d Base, items []Item[T]) error {
+	keys := make([]RowKey, len(items))
+	for i, item := range items {
+		keys[i] = item.RowKey
+	}
+	rows, err := d.GetRows(ctx, keys)
+	for i := 0; i < len(keys) && err == nil; i++ {
+		if row, ok := rows[keys[i]]; ok {
+			items[i], err = t.Decode(row)
+		}
+	}
+	return err
+}
+
+// Slice reads a range of items. It fills in the range's family.
+func (t Table[T]) Slice(ctx context.Context, d Base, r RowRange) ([]Item[T], error) {
+	r.Family = Family(t)
+	rows, err := d.SliceRows(ctx, r)
+	items := make([]Item[T], len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		items[i], err = t.Decode(rows[i])
+	}
+	return items, err
+}
+
+// All reads all of an owner's items.
+func (t Table[T]) All(ctx context.Context, d Base, owner string) ([]Item[T], error) {
+	var all []Item[T]
+	for r := (RowRange{Owner: owner, Limit: ScanSize}); ; r.From = all[len(all)-1].Key {
+		items, err := t.Slice(ctx, d, r)
+		if all = append(all, items...); err != nil || len(items) < r.Limit {
+			return all, err
+		}
+	}
+}
+
+// Decode reads a row of the table.
+func (t Table[T]) Decode(row Row) (Item[T], error) {
+	item := Item[T]{RowKey: row.RowKey, Rev: row.Rev}
+	if err := json.Unmarshal(row.Value, &item.Value); err != nil {
+		return item, fmt.Errorf("the %s row %q is damaged: %w", t, row.Key, err)
+	}
+	return item, nil
+}
+
+func putRow(ctx context.Context, d Base, w RowWrite) (bool, error) {
+	applied, err := d.PutRows(ctx, []RowWrite{w})
+	return err == nil && applied[0], err
+}
+
+func putPost(ctx context.Context, d Driver, w PostWrite) (bool, error) {
+	applied, err := d.PutPosts(ctx, []PostWrite{w})
+	return err == nil && applied[0], err
+}

@@ -1,0 +1,166 @@
+package storage
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"billet/model"
+)
+
+// Steps is a database that can't change a post and its lists at once.
+//
+// Stamps put the writes to one slug in order. On a list, the write with the
+// higher stamp must win, whichever arrives last.
+type Steps interface {
+	Base
+	// GetRecords returns the records of those slugs that ever had one.
+	GetRecords(ctx context.Context, slugs []string) (map[string]Record, error)
+	// SwapRecord stores r if the slug's stamp is still old, 0 standing for no record.
+	SwapRecord(ctx context.Context, slug string, old int64, r Record) (bool, error)
+	Enlist(ctx context.Context, head model.Head, lists []model.List, stamp int64) error
+	Unlist(ctx context.Context, head model.Head, lists []model.List, stamp int64) error
+}
+
+// Record is what is stored under a slug. It outlives its post, so that the
+// slug's stamps never start again.
+type Record struct {
+	Post  *model.Post
+	Stamp int64
+}
+
+// Stepwise makes a Driver of Steps. A write
+//
+//  1. records its intent,
+//  2. leaves the places that the new version won't have,
+//  3. swaps the record, which decides whether it happened,
+//  4. takes the new version's places.
+//
+// So no list ever shows what the record doesn't, and whoever finds the intent
+// need only put the record, whichever it is, back on its lists.
+type Stepwise struct{ Steps }
+
+// unsettled is a slug whose lists may lack the record that had, or followed, Stamp.
+type unsettled struct {
+	Slug  string `json:"slug"`
+	Stamp int64  `json:"stamp"`
+}
+
+// nextStamp leaves room for step 2, which must beat the old record's entries
+// and lose to those of any later one.
+func nextStamp(old int64) int64 { return max(old+2, time.Now().UnixMicro()) }
+
+// GetPosts implements Driver.
+func (s *Stepwise) GetPosts(ctx context.Context, slugs []string) (map[string]model.Post, error) {
+	records, err := s.GetRecords(ctx, slugs)
+	posts := make(map[string]model.Post, len(records))
+	for slug, record := range records {
+		if record.Post != nil {
+			posts[slug] = *record.Post
+		}
+	}
+	return posts, err
+}
+
+// PutPosts implements Driver.
+func (s *Stepwise) PutPosts(ctx context.Context, writes []PostWrite) ([]bool, error) {
+	applied := make([]bool, len(writes))
+	// A swap also fails when a recovering client has restamped the record, so
+	// writes go round again until they apply or meet another revision.
+	for {
+		var slugs []string
+		for i, w := range writes {
+			if !applied[i] {
+				slugs = append(slugs, w.Slug())
+			}
+		}
+		if len(slugs) == 0 {
+			return applied, nil
+		}
+		records, err := s.GetRecords(ctx, slugs)
+		if err != nil {
+			return nil, err
+		}
+		var due []int
+		var touched []unsettled
+		for i, w := range writes {
+			if record := records[w.Slug()]; !applied[i] && record.rev() == w.OldRev() {
+				due, touched = append(due, i), append(touched, unsettled{w.Slug(), record.Stamp})
+			}
+		}
+		if len(due) == 0 {
+			return applied, nil
+		}
+		err = intend(ctx, s.Steps, intent{Save: touched}, func() error {
+			return DoEach(ctx, due, func(ctx context.Context, i int) (err error) {
+				applied[i], err = s.put(ctx, writes[i], records[writes[i].Slug()].Stamp)
+				return err
+			})
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (r Record) rev() model.Revision {
+	if r.Post == nil {
+		return ""
+	}
+	return r.Post.Rev
+}
+
+func (s *Stepwise) put(ctx context.Context, w PostWrite, stamp int64) (bool, error) {
+	if left := w.Left(); len(left) > 0 {
+		if err := s.Unlist(ctx, *w.Old, left, stamp+1); err != nil {
+			return false, err
+		}
+	}
+	next := Record{w.New, nextStamp(stamp)}
+	swapped, err := s.SwapRecord(ctx, w.Slug(), stamp, next)
+	switch {
+	case err != nil:
+		return false, err
+	case swapped:
+		return true, s.enlist(ctx, next)
+	}
+	return false, s.settle(ctx, unsettled{w.Slug(), stamp})
+}
+
+// Left returns the lists on which Old has a place that New won't take over.
+func (w PostWrite) Left() []model.List {
+	if w.Old == nil {
+		return nil
+	}
+	if w.New == nil || w.New.Cursor() != w.Old.Cursor() {
+		return w.Old.Lists()
+	}
+	kept := w.New.Lists()
+	return slices.DeleteFunc(w.Old.Lists(), func(list model.List) bool { return slices.Contains(kept, list) })
+}
+
+// settle makes a slug's lists agree with its record. If the write that left
+// them unsettled hasn't swapped yet, a new stamp makes sure that it never will.
+func (s *Stepwise) settle(ctx context.Context, u unsettled) error {
+	for {
+		records, err := s.GetRecords(ctx, []string{u.Slug})
+		if err != nil {
+			return err
+		}
+		record := records[u.Slug]
+		if record.Stamp != u.Stamp {
+			return s.enlist(ctx, record)
+		}
+		record.Stamp = nextStamp(u.Stamp)
+		if _, err := s.SwapRecord(ctx, u.Slug, u.Stamp, record); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *Stepwise) enlist(ctx context.Context, r Record) error {
+	if r.Post == nil || len(r.Post.Lists()) == 0 {
+		return nil
+	}
+	return s.Enlist(ctx, r.Post.Head, r.Post.Lists(), r.Stamp)
+}
