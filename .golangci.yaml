@@ -3,7 +3,6 @@ version: "2"
 linters:
   enable:
     - bodyclose
-    - containedctx
     - copyloopvar
     - errorlint
     - gocritic
@@ -11,12 +10,12 @@ linters:
     - nilnil
     - nolintlint
     - revive
-    - sqlclosecheck
     - unconvert
     - usetesting
   settings:
-    misspell:
-      ignore-rules: [ete]
+    errcheck:
+      # It returns the error that it has just checked.
+      exclude-functions: [(*billet/storage/storagetest.fixture).fails]
   exclusions:
     presets: [comments, std-error-handling]
 

@@ -28,7 +28,8 @@ var cutPromises = []promise{
 // eachCut calls try with the wire set to be cut at each step in turn, until
 // one runs whole. try arms it, and says whether it was cut.
 func eachCut(try func(step int) (cut bool)) {
-	for step := 0; try(step); step++ {
+	for step, cut := 0, true; cut; step++ {
+		cut = try(step)
 	}
 }
 
