@@ -47,6 +47,9 @@ func (b *Blog) Me() string { return b.me }
 // Latency is how long the store's last call took.
 func (b *Blog) Latency() time.Duration { return b.store.Latency() }
 
+// Down reports whether the store failed to answer its last call.
+func (b *Blog) Down() bool { return b.store.down.Load() }
+
 // Owns reports whether the author may change the post.
 func (b *Blog) Owns(post model.Head) bool { return b.me != "" && post.Owner == b.me }
 

@@ -69,7 +69,6 @@ func (b *Blog) SaveEdit(ctx context.Context, e Edit) (Edit, error) {
 	if err != nil {
 		return e, err
 	}
-	_ = b.keep(Saved, next)
 	saved := Edit{Post: next, Slug: e.Slug, Working: next.Rev}
 	saved.Post.Rev = e.Post.Rev
 	working, err := packWorking(saved, next.Rev)
@@ -77,6 +76,10 @@ func (b *Blog) SaveEdit(ctx context.Context, e Edit) (Edit, error) {
 		return e, err
 	}
 	post, found, err := b.store.locate(ctx, next.ID, e.Slug)
+	if found && b.Owns(post.Head) {
+		_ = b.keep(Found, post)
+	}
+	_ = b.keep(Saved, next)
 	switch {
 	case err != nil:
 		return e, err
@@ -126,7 +129,9 @@ func (b *Blog) PublishEdit(ctx context.Context, e Edit) (Edit, error) {
 			e.Working = working.Rev
 		}
 		if err != nil {
-			_ = b.keep(Saved, e.Post)
+			if next, invalid := b.nextVersion(e.Post); invalid == nil {
+				_ = b.keep(Saved, next)
+			}
 			return e, err
 		}
 	}

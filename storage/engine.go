@@ -46,45 +46,42 @@ func (es Engines) Check(url string) (Engine, Address, error) {
 	return Engine{}, address, fmt.Errorf("billet knows no %q stores, only %s", address.Scheme, strings.Join(schemes, ", "))
 }
 
-// Open connects to a store and makes it ready. Messages call it by name, or by
-// its URL if it has none.
-func (es Engines) Open(ctx context.Context, name, url string) (*Store, error) {
-	s, err := es.connect(ctx, name, url)
+// Dial returns a store that connects when it is first used, and keeps trying
+// with each use until it has. Messages call it by name, or else by its URL.
+func (es Engines) Dial(name, url string) (*Store, error) {
+	engine, address, err := es.Check(url)
 	if err != nil {
-		return nil, err
+		return nil, &Error{Kind: ErrInvalid, Store: cmp.Or(name, "store"), Reason: err.Error(), Next: "correct the URL"}
 	}
-	if err := s.start(ctx); err != nil {
-		_ = s.Close()
+	return newStore(cmp.Or(name, address.String()), engine, address), nil
+}
+
+// Open returns a store that is connected and ready.
+func (es Engines) Open(ctx context.Context, name, url string) (*Store, error) {
+	s, err := es.Dial(name, url)
+	if err == nil {
+		_, err = s.ready(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
 // Probe tells what answers at a URL, and how quickly, without creating a blog there.
-func (es Engines) Probe(ctx context.Context, name, url string) (Info, time.Duration, error) {
-	s, err := es.connect(ctx, name, url)
+func (es Engines) Probe(ctx context.Context, name, url string) (info Info, latency time.Duration, err error) {
+	s, err := es.Dial(name, url)
 	if err != nil {
-		return Info{}, 0, err
+		return info, 0, err
 	}
-	defer s.Close()
-	info, err := s.Driver.Describe(ctx)
-	return info, s.Latency(), err
-}
-
-func (es Engines) connect(ctx context.Context, name, url string) (*Store, error) {
-	engine, address, err := es.Check(url)
+	driver, err := s.connect(ctx)
 	if err != nil {
-		return nil, &Error{Kind: ErrInvalid, Store: cmp.Or(name, "store"), Reason: err.Error(), Next: "correct the URL"}
+		return info, 0, err
 	}
-	s := newStore(cmp.Or(name, address.String()), address)
-	return s, s.call(ctx, connectTime, func(ctx context.Context) error {
-		secret, err := address.Secret("password_env")
-		if err != nil {
-			return err
-		}
-		address.Password = cmp.Or(secret, address.Password)
-		s.password = address.Password
-		s.raw, err = engine.Connect(ctx, address)
+	defer driver.Close()
+	err = s.timed(ctx, readTime, func(ctx context.Context) (err error) {
+		info, err = driver.Describe(ctx)
 		return err
 	})
+	return info, s.Latency(), err
 }

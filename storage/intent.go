@@ -81,17 +81,20 @@ func (s *Store) recover(ctx context.Context, chosen func(intent) bool) error {
 }
 
 func (s *Store) finish(ctx context.Context, what intent) error {
-	switch steps, stepwise := s.raw.(*Stepwise); {
+	switch {
 	case what.Rename != nil:
 		_, err := s.finishRename(ctx, *what.Rename)
 		return err
 	case what.Delete != nil:
 		_, err := s.finishDelete(ctx, *what.Delete)
 		return err
-	case what.Save != nil && stepwise:
-		return s.call(ctx, WriteTime, func(ctx context.Context) error { return DoEach(ctx, what.Save, steps.settle) })
 	}
-	return nil
+	return s.call(ctx, WriteTime, func(ctx context.Context, d Driver) error {
+		if steps, ok := d.(*Stepwise); ok {
+			return DoEach(ctx, what.Save, steps.settle)
+		}
+		return nil
+	})
 }
 
 // keepRecovering lets a client that stays open mend what a dead one left.

@@ -22,22 +22,27 @@ func (b *Blog) Replace(ctx context.Context, from string, post model.Post) (model
 	if err != nil {
 		return post, err
 	}
+	var stored model.Post
+	if post.Rev != "" {
+		stored, _, err = b.store.at(ctx, from)
+	}
 	// The history reports its own failures: they are no reason to keep the
 	// text from the store as well.
+	if stored.ID == next.ID && b.Owns(stored.Head) {
+		_ = b.keep(Found, stored)
+	}
 	_ = b.keep(Saved, next)
 
 	var old *model.Head
-	if post.Rev != "" {
-		stored, found, err := b.store.at(ctx, from)
-		switch {
-		case err != nil:
-			return post, err
-		case !found || stored.Rev != post.Rev || stored.ID != next.ID:
-			return b.refused(ctx, from, post, next)
-		case !b.Owns(stored.Head):
-			return post, b.notMine(stored.Head)
-		}
-		_ = b.keep(Found, stored)
+	switch {
+	case err != nil:
+		return post, err
+	case post.Rev == "":
+	case stored.Rev != post.Rev || stored.ID != next.ID:
+		return b.refused(ctx, from, post, next)
+	case !b.Owns(stored.Head):
+		return post, b.notMine(stored.Head)
+	default:
 		old = &stored.Head
 	}
 	applied, err := b.store.put(ctx, old, next)

@@ -44,8 +44,9 @@ func (b *Blog) Search(ctx context.Context, q model.Query, after model.Cursor, li
 }
 
 // Indexed reports whether searches use an index, rather than read the posts.
-func (s *Store) Indexed() bool {
-	_, ok := s.raw.(Indexer)
+func (s *Store) Indexed(ctx context.Context) bool {
+	driver, _ := s.ready(ctx)
+	_, ok := driver.(Indexer)
 	return ok
 }
 
@@ -60,10 +61,13 @@ func (s *Searcher) Search(ctx context.Context, q model.Query, after model.Cursor
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	driver, err := s.blog.store.ready(ctx)
+	if err != nil {
+		return err
+	}
 	for more := true; more && limit > 0; {
 		var posts []searched
-		var err error
-		if index, ok := s.blog.store.raw.(Indexer); ok {
+		if index, ok := driver.(Indexer); ok {
 			posts, more, err = s.lookUp(ctx, index, q, after, min(limit, 200))
 		} else {
 			posts, more, err = s.scan(ctx, after)
@@ -86,8 +90,10 @@ func (s *Searcher) Search(ctx context.Context, q model.Query, after model.Cursor
 }
 
 func (s *Searcher) lookUp(ctx context.Context, index Indexer, q model.Query, after model.Cursor, limit int) ([]searched, bool, error) {
-	slugs, err := ask(ctx, s.blog.store, 5*readTime, func(ctx context.Context) ([]string, error) {
-		return index.Candidates(ctx, q.Prefixes(), after, limit)
+	var slugs []string
+	err := s.blog.store.timed(ctx, 5*readTime, func(ctx context.Context) (err error) {
+		slugs, err = index.Candidates(ctx, q.Prefixes(), after, limit)
+		return err
 	})
 	if err != nil {
 		return nil, false, err

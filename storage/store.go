@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -19,7 +20,7 @@ const (
 	longTime = time.Minute
 )
 
-// Store is an open database, as its operator holds it. Authors get a Blog.
+// Store is a database, as its operator holds it. Authors get a Blog.
 type Store struct {
 	Name    string
 	Address Address
@@ -27,9 +28,13 @@ type Store struct {
 	// clear errors.
 	Driver Driver
 
-	raw      Driver
-	password string
-	latency  atomic.Int64
+	engine  Engine
+	latency atomic.Int64
+	down atomic.Bool
+
+	mu sync.Mutex
+	// attempt is the connection, or the attempt at one that is under way.
+	attempt *attempt
 
 	// background ends when the store is closed.
 	background context.Context
@@ -37,40 +42,111 @@ type Store struct {
 	workers    sync.WaitGroup
 }
 
-func newStore(name string, address Address) *Store {
-	s := &Store{Name: name, Address: address}
+type attempt struct {
+	over   chan struct{}
+	driver Driver
+	err    error
+}
+
+func newStore(name string, engine Engine, address Address) *Store {
+	s := &Store{Name: name, Address: address, engine: engine}
 	s.Driver = guard{s}
 	s.background, s.stop = context.WithCancel(context.Background())
 	return s
 }
 
-func (s *Store) start(ctx context.Context) error {
-	if err := s.Driver.Prepare(ctx); err != nil {
-		return err
+// ready returns the driver, connecting first if need be. Callers that come
+// together share one attempt, and one that gives up doesn't end it.
+func (s *Store) ready(ctx context.Context) (Driver, error) {
+	s.mu.Lock()
+	a, first := s.attempt, s.attempt == nil
+	if first {
+		a = &attempt{over: make(chan struct{})}
+		s.attempt = a
+		s.workers.Go(func() { s.open(a) })
 	}
-	// A client that may only read can't finish anything, but can still read.
-	_ = s.Recover(ctx)
-	s.workers.Go(s.keepRecovering)
-	return nil
+	s.mu.Unlock()
+	select {
+	case <-a.over:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if first && a.err == nil {
+		// A client that may only read can't finish anything, but can still read.
+		_ = s.Recover(ctx)
+	}
+	return a.driver, a.err
+}
+
+func (s *Store) open(a *attempt) {
+	if a.driver, a.err = s.connect(s.background); a.err == nil {
+		if a.err = s.timed(s.background, longTime, a.driver.Prepare); a.err != nil {
+			_ = a.driver.Close()
+		}
+	}
+	if a.err != nil {
+		s.mu.Lock()
+		if s.attempt == a {
+			s.attempt = nil
+		}
+		s.mu.Unlock()
+	}
+	if close(a.over); a.err == nil {
+		s.keepRecovering()
+	}
+}
+
+func (s *Store) connect(ctx context.Context) (driver Driver, err error) {
+	err = s.timed(ctx, connectTime, func(ctx context.Context) (err error) {
+		address := s.Address
+		if address.Password, err = s.password(); err == nil {
+			driver, err = s.engine.Connect(ctx, address)
+		}
+		return err
+	})
+	return driver, err
+}
+
+func (s *Store) password() (string, error) {
+	secret, err := s.Address.Secret("password_env")
+	return cmp.Or(secret, s.Address.Password), err
 }
 
 // Close ends the connection. Calls under way fail.
 func (s *Store) Close() error {
 	s.stop()
-	s.workers.Wait()
-	return s.raw.Close()
+	closed := &attempt{over: make(chan struct{}), err: s.fail(ErrUnavailable, "open it again", "the store is closed")}
+	close(closed.over)
+	s.mu.Lock()
+	a := s.attempt
+	s.attempt = closed
+	s.mu.Unlock()
+	if s.workers.Wait(); a == nil || a.err != nil {
+		return nil
+	}
+	return a.driver.Close()
 }
 
 // Latency is how long the last call took.
 func (s *Store) Latency() time.Duration { return time.Duration(s.latency.Load()) }
 
-// call runs one call of the driver under a deadline.
-func (s *Store) call(ctx context.Context, limit time.Duration, do func(context.Context) error) error {
+// call runs one call of the driver.
+func (s *Store) call(ctx context.Context, limit time.Duration, do func(context.Context, Driver) error) error {
+	driver, err := s.ready(ctx)
+	if err != nil {
+		return err
+	}
+	return s.timed(ctx, limit, func(ctx context.Context) error { return do(ctx, driver) })
+}
+
+// timed runs do under a deadline, and makes its error fit to show.
+func (s *Store) timed(ctx context.Context, limit time.Duration, do func(context.Context) error) error {
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	start := time.Now()
 	err := do(limited)
 	if err == nil {
+		s.down.Store(false)
 		s.latency.Store(int64(time.Since(start)))
 		return nil
 	}
@@ -84,8 +160,9 @@ func (s *Store) call(ctx context.Context, limit time.Duration, do func(context.C
 		failure.Reason = "no answer within " + limit.String()
 	}
 	failure.Store = s.Name
-	if s.password != "" {
-		failure.Reason = strings.ReplaceAll(failure.Reason, s.password, "***")
+	s.down.Store(errors.Is(&failure, ErrUnavailable))
+	if password, _ := s.password(); password != "" {
+		failure.Reason = strings.ReplaceAll(failure.Reason, password, "***")
 	}
 	return &failure
 }

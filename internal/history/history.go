@@ -1,0 +1,151 @@
+// Package history keeps an author's words on this machine, whatever becomes of
+// the store: every saved version, and text that isn't saved yet.
+package history
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"billet/internal/atomicfile"
+	"billet/model"
+	"billet/storage"
+)
+
+// Discarded is the event of text that its author chose not to save.
+const Discarded storage.Event = "discarded"
+
+// format numbers the files of versions and of unsaved text.
+const format = 1
+
+// History is one author's folder.
+type History struct {
+	dir string
+	// Warn is told when a version can't be kept, since the save goes ahead.
+	Warn func(error)
+}
+
+// Open returns the history of an author. The folder is made when it is needed.
+func Open(dataDir, handle string) *History {
+	return &History{dir: filepath.Join(dataDir, "history", handle), Warn: func(error) {}}
+}
+
+// Version is a post as it once was.
+type Version struct {
+	Format int           `json:"format"`
+	At     time.Time     `json:"at"`
+	Store  string        `json:"store"`
+	Event  storage.Event `json:"event"`
+	Post   model.Post    `json:"post"`
+}
+
+// Keep implements storage.History.
+func (h *History) Keep(store string, event storage.Event, post model.Post) error {
+	dir, suffix := h.postDir(post.ID), "-"+safe(string(post.Rev))+".json"
+	if event == storage.Found && slices.ContainsFunc(names(dir), func(name string) bool { return strings.HasSuffix(name, suffix) }) {
+		return nil
+	}
+	v := Version{format, time.Now(), store, event, post}
+	err := write(filepath.Join(dir, v.At.UTC().Format("20060102T150405.000000000")+suffix), v)
+	if err != nil {
+		err = fmt.Errorf("the local history can't be written: %w", err)
+		h.Warn(err)
+	}
+	return err
+}
+
+// Versions returns a post's versions, newest first.
+func (h *History) Versions(postID string) ([]Version, error) {
+	dir := h.postDir(postID)
+	var paths []string
+	for _, name := range slices.Backward(names(dir)) {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return readAll(paths)
+}
+
+// Latest returns the last version of every post, deleted ones too, newest first.
+func (h *History) Latest() ([]Version, error) {
+	posts, err := os.ReadDir(h.postDir(""))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var paths []string
+	for _, post := range posts {
+		if versions := names(h.postDir(post.Name())); len(versions) > 0 {
+			paths = append(paths, filepath.Join(h.postDir(post.Name()), versions[len(versions)-1]))
+		}
+	}
+	latest, unread := readAll(paths)
+	slices.SortFunc(latest, func(a, b Version) int { return b.At.Compare(a.At) })
+	return latest, errors.Join(err, unread)
+}
+
+func (h *History) postDir(id string) string { return filepath.Join(h.dir, "posts", safe(id)) }
+
+// safe keeps a name that came from a store from leading out of the folder.
+func safe(name string) string {
+	return strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '-' {
+			return r
+		}
+		return '_'
+	}, name)
+}
+
+// names returns the JSON files in a folder, in order.
+func names(dir string) (found []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".json") {
+			found = append(found, entry.Name())
+		}
+	}
+	return found
+}
+
+// readAll returns the versions that can be read, and names those that can't.
+func readAll(paths []string) (versions []Version, err error) {
+	for _, path := range paths {
+		v, unread := read[Version](path)
+		if err = errors.Join(err, unread); unread == nil {
+			versions = append(versions, v)
+		}
+	}
+	return versions, err
+}
+
+type record interface {
+	Version | Unsaved
+	format() int
+}
+
+func (v Version) format() int { return v.Format }
+
+func write[R record](path string, r R) error {
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, data)
+}
+
+func read[R record](path string) (r R, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return r, err
+	}
+	if err := json.Unmarshal(data, &r); err != nil {
+		return r, fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	if r.format() > format {
+		return r, fmt.Errorf("%s was written by a later billet", path)
+	}
+	return r, nil
+}

@@ -1,0 +1,126 @@
+package history
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"billet/internal/atomicfile"
+	"billet/model"
+	"billet/storage"
+)
+
+// Unsaved is the text of an open editor.
+type Unsaved struct {
+	Format int          `json:"format"`
+	At     time.Time    `json:"at"`
+	Store  string       `json:"store"`
+	Edit   storage.Edit `json:"edit"`
+	// Date is the date as it was typed, which may be no date yet.
+	Date string `json:"date"`
+}
+
+func (u Unsaved) format() int { return u.Format }
+
+// Slot is the file of one editor's unsaved text. A lock, which dies with its
+// program, tells a slot that is in use from one that was left behind.
+type Slot struct {
+	path string
+
+	mu   sync.Mutex
+	lock *flock.Flock
+	// Writes are numbered, so that a slow one can't undo a later one.
+	written int
+	closed  bool
+}
+
+// NewSlot returns an empty slot. It touches no file until it is written.
+func (h *History) NewSlot() *Slot { return h.slot(model.NewID()) }
+
+func (h *History) slot(name string) *Slot {
+	path := filepath.Join(h.dir, "unsaved", name)
+	return &Slot{path: path + ".json", lock: flock.New(path + ".lock")}
+}
+
+// Write replaces the slot's text, or with nil empties it. n must grow with each call.
+func (s *Slot) Write(n int, text *Unsaved) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed || n < s.written {
+		return nil
+	}
+	s.written = n
+	if text == nil {
+		if err := os.Remove(s.path); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	}
+	err := os.MkdirAll(filepath.Dir(s.path), 0o700)
+	if err == nil {
+		_, err = s.lock.TryLock()
+	}
+	if err == nil {
+		u := *text
+		u.Format, u.At = format, time.Now()
+		err = write(s.path, u)
+	}
+	if err != nil {
+		return fmt.Errorf("your text can't be kept on this machine: %w", err)
+	}
+	return nil
+}
+
+// Close gives the slot up. Any text in it is offered at the next start.
+func (s *Slot) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	locked := s.lock.Locked()
+	s.closed = true
+	_ = s.lock.Unlock()
+	if _, err := os.Stat(s.path); locked && errors.Is(err, fs.ErrNotExist) {
+		_ = os.Remove(s.lock.Path())
+	}
+}
+
+// Left is text that an editor left behind, in a slot that is now the caller's.
+type Left struct {
+	Unsaved
+	Slot *Slot
+}
+
+// Left claims the text that no running editor holds, newest first.
+func (h *History) Left() (left []Left, err error) {
+	for _, name := range names(filepath.Join(h.dir, "unsaved")) {
+		slot := h.slot(strings.TrimSuffix(name, ".json"))
+		// Where no lock can be made at all, no editor can be writing either.
+		if mine, lockErr := slot.lock.TryLock(); !mine && lockErr == nil {
+			continue
+		}
+		text, unread := read[Unsaved](slot.path)
+		if unread == nil {
+			left = append(left, Left{text, slot})
+			continue
+		}
+		if slot.Close(); !errors.Is(unread, fs.ErrNotExist) {
+			err = errors.Join(err, unread)
+		}
+	}
+	slices.SortFunc(left, func(a, b Left) int { return b.At.Compare(a.At) })
+	return left, err
+}
+
+// Handover writes a post where another editor can work on it, and returns the
+// file's name. It lies beside the history, so that it outlasts a crash.
+func (h *History) Handover(name string, data []byte) (string, error) {
+	path := filepath.Join(h.dir, "editing", model.NewID()[:8], name+".md")
+	return path, atomicfile.Write(path, data)
+}
