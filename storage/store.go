@@ -30,7 +30,7 @@ type Store struct {
 
 	engine  Engine
 	latency atomic.Int64
-	down atomic.Bool
+	down    atomic.Bool
 
 	mu sync.Mutex
 	// attempt is the connection, or the attempt at one that is under way.

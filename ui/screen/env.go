@@ -1,0 +1,120 @@
+package screen
+
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"billet/internal/config"
+	"billet/internal/history"
+	"billet/storage"
+	"billet/ui/keys"
+	"billet/ui/markdown"
+	"billet/ui/theme"
+)
+
+// Env is all that the screens may use. What a visitor may not, isn't in it.
+type Env struct {
+	Shell
+
+	Blog *storage.Blog
+	// History is nil for a guest.
+	History *history.History
+	// Speller is nil where spelling isn't checked.
+	Speller Speller
+	// Operator is nil for a visitor.
+	Operator *Operator
+
+	Theme *theme.Theme
+	Keys  keys.Map
+	// Cells is how this terminal counts the width of text.
+	Cells ansi.Method
+
+	// Writes counts changes to the blog, so that a screen can tell when it is stale.
+	Writes int
+	// Places remembers how far each post was read, by its id.
+	Places map[string]markdown.Place
+	// Clip is what was last copied.
+	Clip string
+}
+
+// Shell is the root model, as screens see it. Its methods take effect at once,
+// so that the very next key goes to the right screen.
+type Shell interface {
+	Go(Route)
+	// Push shows a screen that the caller has made, such as a dialog.
+	Push(Screen)
+	Close(*Base)
+	Quit()
+	// Do runs a command.
+	Do(tea.Cmd)
+	// Notify says something in the status row until the next key, and clears any error.
+	Notify(string)
+	// Fail shows an error until it is dismissed.
+	Fail(error)
+}
+
+// Speller checks words. The map has an entry, of suggestions, for each wrong one.
+type Speller interface {
+	Check(ctx context.Context, lang string, words []string) (map[string][]string, error)
+}
+
+// Operator is what only the person at the machine may use.
+type Operator struct {
+	Store   *storage.Store
+	Engines storage.Engines
+	Folders config.Folders
+	Config  config.Config
+	Desktop Desktop
+}
+
+// Desktop is the machine's other programs.
+type Desktop interface {
+	Copy(text string) error
+	Paste() (string, error)
+	Browse(url string) error
+	// Edit returns the command that edits a file in the terminal.
+	Edit(path string, done func(error) tea.Msg) tea.Cmd
+}
+
+// Role is what the person may do.
+func (e *Env) Role() keys.Role {
+	switch {
+	case e.Operator != nil:
+		return keys.Operator
+	case e.Blog.Me() != "":
+		return keys.Author
+	}
+	return keys.Guest
+}
+
+// Key names an action's key, to mention in a text.
+func (e *Env) Key(a *keys.Action) string { return e.Keys.Key(a) }
+
+// Copy puts text on the clipboard: the terminal's, which also works over SSH,
+// and the machine's, for terminals that don't allow that.
+func (e *Env) Copy(text string) {
+	e.Clip = text
+	e.Do(tea.SetClipboard(text))
+	if e.Operator != nil {
+		desktop := e.Operator.Desktop
+		e.Do(func() tea.Msg { _ = desktop.Copy(text); return nil })
+	}
+}
+
+// Paste sends the clipboard to the screen in front, as a terminal's paste would come.
+func (e *Env) Paste() {
+	clip, operator := e.Clip, e.Operator
+	e.Do(func() tea.Msg {
+		if operator != nil {
+			if text, err := operator.Desktop.Paste(); err == nil && text != "" {
+				clip = text
+			}
+		}
+		if clip == "" {
+			return tea.ReadClipboard() // few terminals answer, and some ask the user first
+		}
+		return tea.PasteMsg{Content: clip}
+	})
+}

@@ -1,0 +1,76 @@
+package screen
+
+import (
+	"billet/internal/config"
+	"billet/internal/history"
+	"billet/model"
+	"billet/storage"
+)
+
+// Route asks the root model for a screen, so that no screen imports another.
+type Route interface{ route() }
+
+// ToFeed lists posts.
+type ToFeed struct{ Filter storage.Filter }
+
+// ToReader opens a post.
+type ToReader struct {
+	Slug string
+	// Filter is the list in which next and previous move, and Moved is told when they do.
+	Filter storage.Filter
+	Moved  func(model.Head)
+	// Query is what to mark, if a search led here.
+	Query model.Query
+}
+
+// ToEditor opens the post with a slug, or else the text of Start or of Left.
+type ToEditor struct {
+	Slug string
+	// Start is the text of a new post, or a version to restore over what Slug holds.
+	Start *storage.Edit
+	// Left is text that an earlier editor didn't save.
+	Left *history.Left
+}
+
+// ToConflict shows two versions of a post. Theirs is nil if it was deleted.
+type ToConflict struct {
+	Mine   model.Post
+	Theirs *model.Post
+	// Names head the two columns, if "yours" and "theirs" won't do.
+	MineName, TheirsName string
+	Keep                 func(mine, theirs bool)
+}
+
+// ToHistory lists the versions of a post, or without an id all posts that have any.
+type ToHistory struct {
+	PostID string
+	// Restore takes the chosen version. Without it, an editor opens.
+	Restore func(model.Post)
+}
+
+// ToTags, ToSearch and ToSettings open those screens.
+type (
+	ToTags     struct{}
+	ToSearch   struct{}
+	ToSettings struct{}
+)
+
+// ToStore starts afresh on a store, as an author.
+type ToStore struct {
+	Store  *storage.Store
+	Author string
+}
+
+// ToConfig puts changed settings into force.
+type ToConfig struct{ Config config.Config }
+
+func (ToFeed) route()     {}
+func (ToReader) route()   {}
+func (ToEditor) route()   {}
+func (ToConflict) route() {}
+func (ToHistory) route()  {}
+func (ToTags) route()     {}
+func (ToSearch) route()   {}
+func (ToSettings) route() {}
+func (ToStore) route()    {}
+func (ToConfig) route()   {}
