@@ -89,3 +89,11 @@ func WorkingSlug(postID string) string { return workingMark + postID }
 
 // IsWorkingSlug reports whether slug holds a working copy.
 func IsWorkingSlug(slug string) bool { return strings.HasPrefix(slug, workingMark) }
+
+// SlugFor returns name itself if it can be a slug, and otherwise a slug made of it.
+func SlugFor(name string) string {
+	if lower := norm.NFC.String(strings.ToLower(name)); CheckSlug(lower) == nil {
+		return lower
+	}
+	return Slugify(name)
+}

@@ -157,6 +157,21 @@ func (b *Blog) Publish(ctx context.Context, slug string) (model.Post, error) {
 	return e.Post, err
 }
 
+// Due returns the slugs of the author's scheduled posts whose time has come.
+func (b *Blog) Due(ctx context.Context) (slugs []string, _ error) {
+	for heads, err := range b.Pages(ctx, Filter{Drafts: true}, ScanSize) {
+		if err != nil {
+			return nil, err
+		}
+		for _, head := range heads {
+			if head.Status == model.Scheduled && !head.Date.After(time.Now()) {
+				slugs = append(slugs, head.Slug)
+			}
+		}
+	}
+	return slugs, nil
+}
+
 // commit stores the text as the post itself, and drops the working copy.
 func (b *Blog) commit(ctx context.Context, e Edit) (Edit, error) {
 	post, err := b.Replace(ctx, e.Slug, e.Post)

@@ -3,6 +3,7 @@ package storage
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,6 +55,15 @@ func (es Engines) Dial(name, url string) (*Store, error) {
 		return nil, &Error{Kind: ErrInvalid, Store: cmp.Or(name, "store"), Reason: err.Error(), Next: "correct the URL"}
 	}
 	return newStore(cmp.Or(name, address.String()), engine, address), nil
+}
+
+// Unusable returns a store that only ever fails, for the reason that Dial did.
+// It lets a program start whose settings name a store that can't be.
+func Unusable(name string, reason error) *Store {
+	if _, ok := errors.AsType[*Error](reason); !ok {
+		reason = Refusal(ErrInvalid, reason)
+	}
+	return newStore(name, Engine{Connect: func(context.Context, Address) (Driver, error) { return nil, reason }}, Address{})
 }
 
 // Open returns a store that is connected and ready.

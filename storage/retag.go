@@ -11,7 +11,7 @@ import (
 // RenameTag renames a tag on every post, draft and working copy, whoever owns
 // it. If to is in use, the two merge. It returns how many posts it changed;
 // after an interruption, running it again changes the rest.
-func (s *Store) RenameTag(ctx context.Context, from, to string) (changed int, err error) {
+func (s *Store) RenameTag(ctx context.Context, from, to string, report Report) (changed int, err error) {
 	if model.TagKey(to) == "" {
 		return 0, s.invalid(errors.New("a tag needs a name"))
 	}
@@ -27,7 +27,10 @@ func (s *Store) RenameTag(ctx context.Context, from, to string) (changed int, er
 		return nil
 	})
 	slugs = slices.DeleteFunc(slugs, model.IsWorkingSlug)
+	done := 0
 	for batch := range slices.Chunk(slugs, s.Driver.BatchSize()) {
+		report.At("Renaming", done, len(slugs))
+		done += len(batch)
 		for len(batch) > 0 && err == nil {
 			var n int
 			n, batch, err = s.retag(ctx, batch, from, to)

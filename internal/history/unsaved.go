@@ -118,6 +118,13 @@ func (h *History) Left() (left []Left, err error) {
 	return left, err
 }
 
+// Discard keeps text that its author has dropped among the versions.
+func (h *History) Discard(text Unsaved) error {
+	post := text.Edit.Post
+	post.Rev = model.NewRevision()
+	return h.Keep(text.Store, Discarded, post)
+}
+
 // Handover writes a post where another editor can work on it, and returns the
 // file's name. It lies beside the history, so that it outlasts a crash.
 func (h *History) Handover(name string, data []byte) (string, error) {

@@ -91,7 +91,7 @@ var listPromises = []promise{
 		e.Post.Body = "changed"
 		_, err = f.blog.SaveEdit(f.ctx, e)
 		f.must(err)
-		n, err := f.store.RenameTag(f.ctx, "golang", "Go")
+		n, err := f.store.RenameTag(f.ctx, "golang", "Go", nil)
 		f.must(err)
 		equal(f, n, 3)
 		equal(f, fmt.Sprint(f.get("c").Tags), "[Go]")

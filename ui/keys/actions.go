@@ -32,6 +32,7 @@ var (
 	Settings = Places.add(Operator, "settings", "Settings and stores", "s")
 	History  = Places.add(Author, "history", "History of all posts, deleted ones too", "H")
 	Unsaved  = Places.add(Author, "unsaved", "Text that was left unsaved", "U")
+	Import   = Places.add(Operator, "import", "Import a folder or a WordPress export", "I")
 )
 
 var (

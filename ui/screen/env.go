@@ -46,18 +46,23 @@ type Shell interface {
 	// Push shows a screen that the caller has made, such as a dialog.
 	Push(Screen)
 	Close(*Base)
+	// Abort closes a screen that couldn't open, and says why.
+	Abort(*Base, error)
 	Quit()
 	// Do runs a command.
 	Do(tea.Cmd)
+	// Finally does work off the loop, and finishes it even if the program ends first.
+	Finally(func())
 	// Notify says something in the status row until the next key, and clears any error.
 	Notify(string)
 	// Fail shows an error until it is dismissed.
 	Fail(error)
 }
 
-// Speller checks words. The map has an entry, of suggestions, for each wrong one.
+// Speller checks words in a language; "" is the author's usual one.
 type Speller interface {
-	Check(ctx context.Context, lang string, words []string) (map[string][]string, error)
+	Wrong(ctx context.Context, lang string, words []string) ([]string, error)
+	Suggest(ctx context.Context, lang, word string) ([]string, error)
 }
 
 // Operator is what only the person at the machine may use.

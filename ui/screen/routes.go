@@ -11,7 +11,11 @@ import (
 type Route interface{ route() }
 
 // ToFeed lists posts.
-type ToFeed struct{ Filter storage.Filter }
+type ToFeed struct {
+	Filter storage.Filter
+	// Title names the list, if the filter's own name won't do.
+	Title string
+}
 
 // ToReader opens a post.
 type ToReader struct {
@@ -26,7 +30,7 @@ type ToReader struct {
 // ToEditor opens the post with a slug, or else the text of Start or of Left.
 type ToEditor struct {
 	Slug string
-	// Start is the text of a new post, or a version to restore over what Slug holds.
+	// Start is the text of a new post, or a version to restore.
 	Start *storage.Edit
 	// Left is text that an earlier editor didn't save.
 	Left *history.Left

@@ -58,3 +58,6 @@ func wide(r rune) bool {
 
 // Wrap breaks text that is safe to show into rows.
 func Wrap(text string, width int) []string { return Plain(text, "").Wrap(width) }
+
+// Unbroken returns text that wraps as one word.
+func Unbroken(text string) string { return strings.ReplaceAll(text, " ", "\u00a0") }

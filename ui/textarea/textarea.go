@@ -25,8 +25,8 @@ type Model struct {
 	Hide func(string) model.Span
 	// Found are places to mark, in order.
 	Found []model.Span
-	// Wrong has the misspelt words as keys.
-	Wrong map[string][]string
+	// Wrong has the misspelt words.
+	Wrong map[string]bool
 
 	env       *screen.Env
 	multiline bool

@@ -58,7 +58,7 @@ func (m *Model) mark(c canvas, focused bool) {
 	if len(m.Wrong) > 0 {
 		m.prose(c, func(word model.Span) {
 			// A word that is still being typed isn't wrong yet.
-			if _, wrong := m.Wrong[string(m.b[word.Start:word.End])]; wrong && (word.End != m.cursor || m.open == none) {
+			if m.Wrong[string(m.b[word.Start:word.End])] && (word.End != m.cursor || m.open == none) {
 				c.add(word.Start, word.End, misspelt)
 			}
 		})

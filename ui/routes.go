@@ -1,0 +1,113 @@
+package ui
+
+import (
+	"fmt"
+
+	"billet/internal/config"
+	"billet/internal/history"
+	"billet/internal/spell"
+	"billet/storage"
+	"billet/ui/conflict"
+	"billet/ui/editor"
+	"billet/ui/feed"
+	"billet/ui/keys"
+	"billet/ui/reader"
+	"billet/ui/screen"
+	"billet/ui/search"
+	"billet/ui/settings"
+	"billet/ui/tags"
+	"billet/ui/versions"
+)
+
+// Go implements screen.Shell.
+func (m *Model) Go(route screen.Route) {
+	switch to := route.(type) {
+	case screen.ToFeed:
+		m.Push(feed.New(m.env, to))
+	case screen.ToReader:
+		m.Push(reader.New(m.env, to))
+	case screen.ToTags:
+		m.Push(tags.New(m.env))
+	case screen.ToSearch:
+		m.Push(search.New(m.env))
+	default:
+		if m.env.History != nil {
+			m.goAsAuthor(route)
+		}
+	}
+}
+
+func (m *Model) goAsAuthor(route screen.Route) {
+	switch to := route.(type) {
+	case screen.ToEditor:
+		m.Push(editor.New(m.env, to))
+	case screen.ToConflict:
+		m.Push(conflict.New(m.env, to))
+	case screen.ToHistory:
+		m.Push(versions.New(m.env, to))
+	default:
+		if m.env.Operator != nil {
+			m.goAsOperator(route, m.env.Operator)
+		}
+	}
+}
+
+func (m *Model) goAsOperator(route screen.Route, operator *screen.Operator) {
+	switch to := route.(type) {
+	case screen.ToSettings:
+		m.Push(settings.New(m.env, operator))
+	case screen.ToStore:
+		m.switchStore(operator, to)
+	case screen.ToConfig:
+		operator.Config, m.themeSetting, m.env.Speller = to.Config, to.Config.Theme, SpellerFor(to.Config)
+		m.restyle()
+	}
+}
+
+// SpellerFor returns the speller that the settings ask for, or nil.
+func SpellerFor(c config.Config) screen.Speller {
+	if c.Spelling == "off" {
+		return nil
+	}
+	return spell.New(c.Site.Language)
+}
+
+var places = map[*keys.Action]screen.Route{
+	keys.New:      screen.ToEditor{},
+	keys.Search:   screen.ToSearch{},
+	keys.Tags:     screen.ToTags{},
+	keys.Drafts:   screen.ToFeed{Filter: storage.Filter{Drafts: true}},
+	keys.Settings: screen.ToSettings{},
+	keys.History:  screen.ToHistory{},
+}
+
+// goTo does the actions that lead somewhere.
+func (m *Model) goTo(a *keys.Action) {
+	if a == keys.Unsaved {
+		m.offerUnsaved(false)
+	} else if route, ok := places[a]; ok {
+		m.Go(route)
+	}
+}
+
+// switchStore closes every screen, so that nothing of the old store is left to show.
+func (m *Model) switchStore(operator *screen.Operator, to screen.ToStore) {
+	m.closeAll()
+	if old := operator.Store; old != to.Store {
+		m.Finally(func() { _ = old.Close() })
+	}
+	operator.Store, m.env.History = to.Store, history.Open(operator.Folders.Data, to.Author)
+	m.env.Blog = to.Store.As(to.Author, m.env.History)
+	m.env.History.Warn = m.warn
+	m.Go(screen.ToFeed{})
+	m.Notify(fmt.Sprintf("Now on %s", to.Store.Name))
+
+	folders, name := operator.Folders, to.Store.Name
+	if _, named := operator.Config.Stores[name]; named && to.Store.Address.Scheme != "memory" {
+		m.Finally(func() {
+			if _, err := folders.Change(func(c *config.Config) { c.Store = name }); err != nil {
+				m.warn(err)
+			}
+		})
+	}
+}
