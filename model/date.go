@@ -44,6 +44,9 @@ var (
 		{regexp.MustCompile(`\bSEPT\b`), "SEP"},
 		{regexp.MustCompile(`([A-Z])\.|, | AT `), "$1 "},
 		{regexp.MustCompile(`(\d)T(\d)`), "$1 $2"},
+		// date and git log put the year after the time, and templates leave it there too.
+		{regexp.MustCompile(`^([A-Z]+ +\d+) (\d+:[\d:]+)( UTC| GMT)? (\d{4})\b`), "$1 $4 $2$3"},
+		{regexp.MustCompile(`^(\d{4}-.*:\d\d) (?:19|20)\d\d\b`), "$1"},
 		{regexp.MustCompile(`(\d)([AP]M)`), "$1 $2"},
 		{regexp.MustCompile(`([+-]\d\d:?\d\d) \(?[A-Z]+\)?$`), "$1"},
 		{regexp.MustCompile(`(?:UTC|GMT)([+-])`), "$1"},

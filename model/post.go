@@ -114,3 +114,8 @@ func (r Revision) Transit() Revision { return transitMark + r }
 
 // InTransit reports whether r marks a step of a rename, rather than a post.
 func (r Revision) InTransit() bool { return strings.HasPrefix(string(r), transitMark) }
+
+// Mentions reports whether an image's address stands in the text or front matter.
+func (p Post) Mentions(ref string) bool {
+	return strings.Contains(p.Body, ref) || strings.Contains(p.Extra, ref)
+}

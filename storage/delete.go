@@ -35,6 +35,9 @@ func (b *Blog) Delete(ctx context.Context, head model.Head) error {
 			return err
 		})
 	}
+	if gone && err == nil {
+		_ = b.SeenReplies(ctx, post.ID) // they lead nowhere now
+	}
 	if gone || err != nil {
 		return err
 	}
@@ -61,5 +64,19 @@ func (s *Store) purge(ctx context.Context, postID string) error {
 	if err == nil && working.Rev != "" {
 		_, err = putPost(ctx, s.Driver, PostWrite{Old: &working.Head})
 	}
-	return err
+	for more := true; more && err == nil; {
+		var notes []Item[model.Note]
+		if notes, err = comments.Slice(ctx, s.Driver, RowRange{Owner: postID, Limit: 100}); err == nil {
+			writes := make([]RowWrite, len(notes))
+			for i, note := range notes {
+				writes[i] = note.Delete()
+			}
+			_, err = s.Driver.PutRows(ctx, writes)
+		}
+		more = len(notes) > 0
+	}
+	if err != nil {
+		return err
+	}
+	return removeFiles(ctx, s, attachments, postID, func(a model.Attachment) model.File { return a.File })
 }

@@ -71,6 +71,13 @@ type Indexer interface {
 	Candidates(ctx context.Context, prefixes []string, after model.Cursor, limit int) ([]string, error)
 }
 
+// Mender is a Driver whose lists are stored apart from its posts, and so can be
+// damaged apart from them.
+type Mender interface {
+	// Mend takes some places off a list, and counts it again.
+	Mend(ctx context.Context, list model.List, strays []model.Head) error
+}
+
 // Info is what a server says of itself.
 type Info struct {
 	Engine  string `json:"engine"`

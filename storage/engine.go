@@ -54,7 +54,9 @@ func (es Engines) Dial(name, url string) (*Store, error) {
 	if err != nil {
 		return nil, &Error{Kind: ErrInvalid, Store: cmp.Or(name, "store"), Reason: err.Error(), Next: "correct the URL"}
 	}
-	return newStore(cmp.Or(name, address.String()), engine, address), nil
+	s := newStore(cmp.Or(name, address.String()), engine, address)
+	s.engines = es
+	return s, nil
 }
 
 // Unusable returns a store that only ever fails, for the reason that Dial did.

@@ -59,6 +59,9 @@ func putAll[W any](ctx context.Context, s *Store, put method[[]W, []bool], write
 		for bytes := 0; n < min(len(writes), d.BatchSize()) && bytes < batchBytes; n++ {
 			bytes += size(writes[n])
 		}
+		if err := s.admit(ctx, false); err != nil {
+			return nil, err
+		}
 		results, err := ask(ctx, s, WriteTime, put, writes[:n])
 		if err != nil {
 			return nil, err
@@ -149,18 +152,45 @@ func (g guard) ScanRows(ctx context.Context, token string) ([]Version[RowKey], s
 	return scanOnce(ctx, g.s, Driver.ScanRows, token)
 }
 
+// The counters may have moved to another store, which these three hide.
+
 func (g guard) Add(ctx context.Context, name string, owners []string, n int64) error {
-	add := func(d Driver, ctx context.Context, batch []string) ([]bool, error) { //nolint:revive // the shape of a method
-		return nil, d.Add(ctx, name, batch, n)
+	for len(owners) > 0 {
+		home, err := g.s.counterStore(ctx)
+		if err != nil {
+			return err
+		}
+		d, err := home.ready(ctx)
+		if err == nil {
+			err = g.s.admit(ctx, true)
+		}
+		if err != nil {
+			return err
+		}
+		if now, err := g.s.counterStore(ctx); err != nil || now != home { // they moved during the wait
+			continue
+		}
+		batch := owners[:min(len(owners), d.BatchSize())]
+		if err := home.timed(ctx, WriteTime, func(ctx context.Context) error { return d.Add(ctx, name, batch, n) }); err != nil {
+			return err
+		}
+		owners = owners[len(batch):]
 	}
-	_, err := putAll(ctx, g.s, add, owners, func(string) int { return 0 })
-	return err
+	return nil
 }
 
 func (g guard) Totals(ctx context.Context, owner string) (map[string]int64, error) {
-	return ask(ctx, g.s, readTime, Driver.Totals, owner)
+	home, err := g.s.counterStore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return ask(ctx, home, readTime, Driver.Totals, owner)
 }
 
 func (g guard) ScanCounters(ctx context.Context, token string) ([]Counter, string, error) {
-	return scanOnce(ctx, g.s, Driver.ScanCounters, token)
+	home, err := g.s.counterStore(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	return scanOnce(ctx, home, Driver.ScanCounters, token)
 }

@@ -23,6 +23,10 @@ type intent struct {
 	Save   []unsettled `json:"save,omitempty"`
 	Rename *renaming   `json:"rename,omitempty"`
 	Delete *deleting   `json:"delete,omitempty"`
+
+	Pair        *pairing     `json:"pair,omitempty"`
+	File        *filing      `json:"file,omitempty"`
+	DeleteAlbum *model.Album `json:"delete_album,omitempty"`
 }
 
 // abandonedAfter is when a writer is surely gone, whatever its clock said.
@@ -88,6 +92,15 @@ func (s *Store) finish(ctx context.Context, what intent) error {
 	case what.Delete != nil:
 		_, err := s.finishDelete(ctx, *what.Delete)
 		return err
+	case what.Pair != nil:
+		return s.finishPairing(ctx, *what.Pair)
+	case what.File != nil:
+		return s.finishFiling(ctx, *what.File, time.Since(what.Begun) >= abandonedAfter)
+	case what.DeleteAlbum != nil:
+		return s.finishAlbum(ctx, *what.DeleteAlbum)
+	}
+	if err := s.admit(ctx, false); err != nil {
+		return err
 	}
 	return s.call(ctx, WriteTime, func(ctx context.Context, d Driver) error {
 		if steps, ok := d.(*Stepwise); ok {
@@ -106,7 +119,7 @@ func (s *Store) keepRecovering() {
 		case <-s.background.Done():
 			return
 		case <-ticker.C:
-			_ = s.Recover(s.background) // the next tick tries again
+			_ = s.Recover(impatient(s.background)) // the next tick tries again
 		}
 	}
 }

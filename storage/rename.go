@@ -23,7 +23,7 @@ type renaming struct {
 }
 
 const (
-	// redirects gives the id of the post that left a slug. Owner: the slug.
+	// redirects gives the id of the post that left a slug. Owner: none. Key: the slug.
 	redirects = Table[string]("redirect")
 	// homes gives the slug of a post that was renamed. Owner: its id.
 	homes = Table[string]("home")
@@ -55,7 +55,7 @@ func (s *Store) finishRename(ctx context.Context, r renaming) (done bool, err er
 	for {
 		// The order of these reads matters: the rows are older than the proof
 		// that they are still ours to write, and the stub outlives the reservation.
-		links := []Item[string]{redirects.At(r.From, only), homes.At(r.ID, only)}
+		links := []Item[string]{redirects.At("", r.From), homes.At(r.ID, only)}
 		if err := redirects.Load(ctx, s.Driver, links); err != nil {
 			return false, err
 		}
@@ -129,7 +129,7 @@ func (s *Store) follow(ctx context.Context, slug string) (model.Post, bool, erro
 	if found || err != nil {
 		return post, found, err
 	}
-	redirect, err := redirects.Get(ctx, s.Driver, slug, only)
+	redirect, err := redirects.Get(ctx, s.Driver, "", slug)
 	if !redirect.Exists() || err != nil {
 		return post, false, err
 	}

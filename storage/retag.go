@@ -21,9 +21,7 @@ func (s *Store) RenameTag(ctx context.Context, from, to string, report Report) (
 	var slugs []string
 	// Drafts are on no tag's list, and only a scan finds everyone's.
 	err = Walk(ctx, s.Driver.ScanPosts, func(versions []Version[string]) error {
-		for _, v := range versions {
-			slugs = append(slugs, v.Key)
-		}
+		slugs = append(slugs, Keys(versions)...)
 		return nil
 	})
 	slugs = slices.DeleteFunc(slugs, model.IsWorkingSlug)

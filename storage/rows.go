@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"billet/model"
@@ -116,4 +117,43 @@ func putRow(ctx context.Context, d Base, w RowWrite) (bool, error) {
 func putPost(ctx context.Context, d Driver, w PostWrite) (bool, error) {
 	applied, err := d.PutPosts(ctx, []PostWrite{w})
 	return err == nil && applied[0], err
+}
+
+// update changes a row, again if someone else was quicker. change returns
+// errUnchanged to leave it as it is.
+func (t Table[T]) update(ctx context.Context, d Base, owner, key string, change func(*Item[T]) error) error {
+	for {
+		item, err := t.Get(ctx, d, owner, key)
+		if err == nil {
+			err = change(&item)
+		}
+		if errors.Is(err, errUnchanged) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if applied, err := putRow(ctx, d, item.Put(item.Value)); applied || err != nil {
+			return err
+		}
+	}
+}
+
+// errUnchanged tells update that there is nothing to write.
+var errUnchanged = errors.New("unchanged")
+
+func values[T any](items []Item[T]) []T {
+	all := make([]T, len(items))
+	for i, item := range items {
+		all[i] = item.Value
+	}
+	return all
+}
+
+// Keys returns the key of each version.
+func Keys[K comparable](versions []Version[K]) []K {
+	keys := make([]K, len(versions))
+	for i, v := range versions {
+		keys[i] = v.Key
+	}
+	return keys
 }

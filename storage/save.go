@@ -52,6 +52,9 @@ func (b *Blog) Replace(ctx context.Context, from string, post model.Post) (model
 	if !applied {
 		return b.refused(ctx, from, post, next)
 	}
+	if stored.Draft() && !next.Draft() {
+		b.tellFriends(ctx, model.NewPosts)
+	}
 	return next, nil
 }
 

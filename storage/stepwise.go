@@ -139,6 +139,23 @@ func (w PostWrite) Left() []model.List {
 	return slices.DeleteFunc(w.Old.Lists(), func(list model.List) bool { return slices.Contains(kept, list) })
 }
 
+// Mend implements Mender. Each slug is settled afterwards, in case a write has just taken the place.
+func (s *Stepwise) Mend(ctx context.Context, list model.List, strays []model.Head) error {
+	return DoEach(ctx, strays, func(ctx context.Context, stray model.Head) error {
+		records, err := s.GetRecords(ctx, []string{stray.Slug})
+		if err != nil {
+			return err
+		}
+		u := unsettled{stray.Slug, records[stray.Slug].Stamp}
+		return intend(ctx, s.Steps, intent{Save: []unsettled{u}}, func() error {
+			if err := s.Unlist(ctx, stray, []model.List{list}, nextStamp(u.Stamp)-1); err != nil {
+				return err
+			}
+			return s.settle(ctx, u)
+		})
+	})
+}
+
 // settle makes a slug's lists agree with its record. If the write that left
 // them unsettled hasn't swapped yet, a new stamp makes sure that it never will.
 func (s *Stepwise) settle(ctx context.Context, u unsettled) error {

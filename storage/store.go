@@ -28,7 +28,13 @@ type Store struct {
 	// clear errors.
 	Driver Driver
 
+	// Known are the URLs in the user's settings, with their passwords, in case
+	// the blog's counters have moved to one of them.
+	Known []string
+
+	engines Engines
 	engine  Engine
+	gate    gate
 	latency atomic.Int64
 	down    atomic.Bool
 
@@ -73,7 +79,7 @@ func (s *Store) ready(ctx context.Context) (Driver, error) {
 	}
 	if first && a.err == nil {
 		// A client that may only read can't finish anything, but can still read.
-		_ = s.Recover(ctx)
+		_ = s.Recover(impatient(ctx))
 	}
 	return a.driver, a.err
 }

@@ -121,6 +121,22 @@ func (d *driver) merged(ctx context.Context, r storage.Range, start string) ([]s
 	return entries()
 }
 
+var mend = newScript(`
+for i = 2, #ARGV do redis.call('ZREMRANGEBYLEX', KEYS[1], '[' .. ARGV[i] .. ' ', '(' .. ARGV[i] .. '!') end
+local size = redis.call('ZCARD', KEYS[1])
+if size > 0 then redis.call('HSET', KEYS[2], ARGV[1], size) else redis.call('HDEL', KEYS[2], ARGV[1]) end
+return 1`)
+
+// Mend implements storage.Mender.
+func (d *driver) Mend(ctx context.Context, list model.List, strays []model.Head) error {
+	c := call{[]string{d.listKey(list), d.prefix + "sizes"}, []any{string(list)}}
+	for _, stray := range strays {
+		c.args = append(c.args, storage.SortKey(stray.Cursor()))
+	}
+	_, err := d.run(ctx, mend, []call{c})
+	return err
+}
+
 func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
 	all, err := d.client.HGetAll(ctx, d.prefix+"sizes").Result()
 	sizes := map[model.List]int{}

@@ -84,7 +84,7 @@ func Published(head model.Head) string {
 // ConfirmDelete asks, deletes the post and calls deleted.
 func ConfirmDelete(s *screen.Base, head model.Head, deleted func()) {
 	blog := s.Blog
-	words := fmt.Sprintf("“%s” will be removed from %s. Its text stays in the history on this machine.", head.Name(), blog.Name())
+	words := fmt.Sprintf("“%s” will be removed from %s, with any comments and images. Its text stays in the history on this machine.", head.Name(), blog.Name())
 	dialog.Confirm(s.Env, "Delete", words, "delete", func() {
 		s.Write("Deleted", func(ctx context.Context) error { return blog.Delete(ctx, head) }, deleted)
 	})

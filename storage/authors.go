@@ -1,0 +1,202 @@
+package storage
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"fmt"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/crypto/argon2"
+
+	"billet/model"
+)
+
+const (
+	// authors lists who has an account. Owner: none. Key: the handle.
+	authors = Table[model.Author]("author")
+	// secrets are kept apart, so that no list of authors carries them. Owner: the handle.
+	secrets = Table[secret]("secret")
+)
+
+// secret is how an author signs in from afar.
+type secret struct {
+	Password *passwordHash `json:"password,omitempty"`
+	// Keys are SSH public keys, as "type base64".
+	Keys []string `json:"keys,omitempty"`
+}
+
+type passwordHash struct {
+	Salt   []byte `json:"salt"`
+	Argon2 []byte `json:"argon2id"`
+	KiB    uint32 `json:"memory"`
+	Passes uint32 `json:"passes"`
+}
+
+// hashing bounds the memory that many sign-ins at once can take.
+var hashing = make(chan struct{}, 2)
+
+func (h passwordHash) of(password string) []byte {
+	hashing <- struct{}{}
+	defer func() { <-hashing }()
+	return argon2.IDKey([]byte(password), h.Salt, max(1, min(h.Passes, 10)), min(h.KiB, 256<<10), 1, 32)
+}
+
+func newPasswordHash() passwordHash {
+	return passwordHash{Salt: []byte(rand.Text()), KiB: 19 << 10, Passes: 2}
+}
+
+// AddAuthor makes an account. Only the operator can.
+func (s *Store) AddAuthor(ctx context.Context, a model.Author) error {
+	if a.Age = 0; a.Check(time.Now()) != nil {
+		return s.invalid(a.Check(time.Now()))
+	}
+	applied, err := putRow(ctx, s.Driver, authors.At("", a.Handle).Put(a))
+	if !applied && err == nil {
+		return s.fail(ErrExists, "choose another", "the handle %q is taken", a.Handle)
+	}
+	return err
+}
+
+// author returns an account. The default owner has one without being added.
+func (s *Store) author(ctx context.Context, handle string) (model.Author, error) {
+	if model.CheckHandle(handle) == nil {
+		item, err := authors.Get(ctx, s.Driver, "", handle)
+		if item.Value.Handle = handle; err != nil || item.Exists() || handle == model.DefaultOwner {
+			return item.Value, err
+		}
+	}
+	return model.Author{}, s.fail(ErrNotFound, "see billet author list", "there is no author %q", handle)
+}
+
+// Profile is an author as another may see them.
+type Profile struct {
+	model.Author
+	Relation model.Relation `json:"relation,omitempty"`
+}
+
+func (b *Blog) profile(a model.Author, relation model.Relation) Profile {
+	if a.Born != 0 && (relation == model.Friend || a.Handle == b.me) {
+		a.Age = time.Now().Year() - a.Born
+	}
+	if a.Handle != b.me {
+		a.Born = 0
+	}
+	return Profile{a, relation}
+}
+
+// Profile returns an author.
+func (b *Blog) Profile(ctx context.Context, handle string) (Profile, error) {
+	a, err := b.store.author(ctx, handle)
+	if err != nil {
+		return Profile{}, err
+	}
+	relation, err := b.relation(ctx, handle)
+	return b.profile(a, relation), err
+}
+
+// Shared reports whether the blog has accounts. Without any, it is one person's.
+func (b *Blog) Shared(ctx context.Context) (bool, error) {
+	first, err := authors.Slice(ctx, b.d, RowRange{Limit: 1})
+	return len(first) > 0, err
+}
+
+// Authors returns everyone, by handle.
+func (b *Blog) Authors(ctx context.Context) ([]Profile, error) {
+	items, err := authors.All(ctx, b.d, "")
+	if err != nil {
+		return nil, err
+	}
+	relations, err := b.Relations(ctx)
+	var profiles []Profile
+	for _, item := range items {
+		profiles = append(profiles, b.profile(item.Value, relations[item.Key]))
+	}
+	listed := slices.ContainsFunc(items, func(item Item[model.Author]) bool { return item.Key == model.DefaultOwner })
+	if !listed && err == nil {
+		// The default owner counts among them once they have done anything.
+		var heads []model.Head
+		heads, err = b.Page(ctx, Filter{Owners: []string{model.DefaultOwner}}, model.Cursor{}, 1)
+		if relation := relations[model.DefaultOwner]; len(heads) > 0 || relation != model.Stranger || b.me == model.DefaultOwner {
+			profiles = append(profiles, b.profile(model.Author{Handle: model.DefaultOwner}, relation))
+		}
+	}
+	return profiles, err
+}
+
+// ChangeProfile changes the author's name, year of birth or bio.
+func (b *Blog) ChangeProfile(ctx context.Context, change func(*model.Author)) error {
+	if err := b.signedIn(); err != nil {
+		return err
+	}
+	return authors.update(ctx, b.d, "", b.me, func(item *Item[model.Author]) error {
+		change(&item.Value)
+		item.Value.Handle, item.Value.Age = b.me, 0
+		if err := item.Value.Check(time.Now()); err != nil {
+			return b.store.invalid(err)
+		}
+		return nil
+	})
+}
+
+// MinPasswordChars is the length of the shortest password.
+const MinPasswordChars = 8
+
+// SetPassword sets the author's password; "" removes it.
+func (b *Blog) SetPassword(ctx context.Context, password string) error {
+	var hash *passwordHash
+	if password != "" {
+		if n := utf8.RuneCountInString(password); n < MinPasswordChars || n > 1000 {
+			return b.store.invalid(fmt.Errorf("a password has from %d to 1,000 characters", MinPasswordChars))
+		}
+		hash = new(newPasswordHash())
+		hash.Argon2 = hash.of(password)
+	}
+	return b.changeSecret(ctx, func(s *secret) { s.Password = hash })
+}
+
+// AllowKey lets an SSH public key, written "type base64", sign in as the author, or no longer.
+func (b *Blog) AllowKey(ctx context.Context, key string, allowed bool) error {
+	return b.changeSecret(ctx, func(s *secret) {
+		if s.Keys = slices.DeleteFunc(s.Keys, func(k string) bool { return k == key }); allowed {
+			s.Keys = append(s.Keys, key)
+		}
+	})
+}
+
+// Keys returns the author's SSH public keys.
+func (b *Blog) Keys(ctx context.Context) ([]string, error) {
+	item, err := secrets.Get(ctx, b.d, b.me, only)
+	return item.Value.Keys, err
+}
+
+func (b *Blog) changeSecret(ctx context.Context, change func(*secret)) error {
+	if err := b.signedIn(); err != nil {
+		return err
+	}
+	return secrets.update(ctx, b.d, b.me, only, func(item *Item[secret]) error { change(&item.Value); return nil })
+}
+
+// HasPassword reports whether password is an author's. It takes as long when there is no such author.
+func (s *Store) HasPassword(ctx context.Context, handle, password string) bool {
+	hash := s.secretOf(ctx, handle).Password
+	if hash == nil {
+		hash = new(newPasswordHash())
+	}
+	return subtle.ConstantTimeCompare(hash.of(password), hash.Argon2) == 1
+}
+
+// HasKey reports whether an SSH public key is an author's.
+func (s *Store) HasKey(ctx context.Context, handle, key string) bool {
+	return slices.Contains(s.secretOf(ctx, handle).Keys, key)
+}
+
+func (s *Store) secretOf(ctx context.Context, handle string) secret {
+	if model.CheckHandle(handle) != nil {
+		return secret{}
+	}
+	item, _ := secrets.Get(ctx, s.Driver, handle, only) // a store that is down lets nobody in
+	return item.Value
+}

@@ -1,0 +1,128 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+	"syscall"
+	"time"
+
+	"billet/model"
+	"billet/storage"
+)
+
+// leases name the scratch blogs on a server. They stand in the store's real
+// blog, where a later run can find them. Owner: none. Key: the scratch blog's name.
+const leases = storage.Table[lease](storage.Scratches)
+
+type lease struct {
+	Host    string    `json:"host"`
+	Process int       `json:"process"`
+	Renewed time.Time `json:"renewed"`
+}
+
+const (
+	scratchPrefix = "scratch-"
+	renewEvery    = 20 * time.Second
+	// staleAfter leaves room for clocks that disagree.
+	staleAfter = 10 * time.Minute
+)
+
+func newLease() lease {
+	host, _ := os.Hostname()
+	return lease{host, os.Getpid(), time.Now()}
+}
+
+func (l lease) abandoned() bool {
+	if l.Host == newLease().Host {
+		process, err := os.FindProcess(l.Process)
+		if err != nil || errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone) {
+			return true
+		}
+	}
+	return time.Since(l.Renewed) > staleAfter
+}
+
+// scratch is a blog that exists for one run.
+type scratch struct {
+	*storage.Store
+	engines storage.Engines
+	home    *storage.Store
+	stop    context.CancelFunc
+	stopped chan struct{}
+}
+
+func sibling(engines storage.Engines, home *storage.Store, blog string) (*storage.Store, error) {
+	address := home.Address
+	address.Blog = blog
+	return engines.Dial(home.Name, address.URL())
+}
+
+// openScratch clears what dead runs have left beside a blog, and makes a scratch blog there.
+func openScratch(ctx context.Context, engines storage.Engines, home *storage.Store) (*scratch, error) {
+	ctx = storage.Exempt(ctx) // a lease is no part of the blog, and may be written while that moves
+	left, err := leases.All(ctx, home.Driver, "")
+	for i := 0; i < len(left) && err == nil; i++ {
+		if left[i].Value.abandoned() {
+			err = clearScratch(ctx, engines, home, left[i].Key)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	name := scratchPrefix + model.NewID()
+	store, err := sibling(engines, home, name)
+	if err != nil {
+		return nil, err
+	}
+	held, stop := context.WithCancel(context.WithoutCancel(ctx))
+	s := &scratch{store, engines, home, stop, make(chan struct{})}
+	err = s.renew(held)
+	go func() {
+		defer close(s.stopped)
+		for {
+			select {
+			case <-held.Done():
+				return
+			case <-time.After(renewEvery):
+				_ = s.renew(held) // there are many more tries before it is stale
+			}
+		}
+	}()
+	return s, err
+}
+
+func (s *scratch) renew(ctx context.Context) error {
+	item, err := leases.Get(ctx, s.home.Driver, "", s.Address.Blog)
+	if err == nil {
+		_, err = s.home.Driver.PutRows(ctx, []storage.RowWrite{item.Put(newLease())})
+	}
+	return err
+}
+
+// remove takes the scratch blog away, also after a cancel.
+func (s *scratch) remove(ctx context.Context) error {
+	s.stop()
+	<-s.stopped
+	_ = s.Close()
+	return clearScratch(storage.Exempt(context.WithoutCancel(ctx)), s.engines, s.home, s.Address.Blog)
+}
+
+func clearScratch(ctx context.Context, engines storage.Engines, home *storage.Store, name string) error {
+	// Only a name of the kind that openScratch makes is ever dropped, whatever a lease says.
+	if id, ok := strings.CutPrefix(name, scratchPrefix); ok && len(id) == len(model.NewID()) && name != home.Address.Blog {
+		store, err := sibling(engines, home, name)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(store.Driver.Drop(ctx), store.Close()); err != nil {
+			return err
+		}
+	}
+	item, err := leases.Get(ctx, home.Driver, "", name)
+	if item.Exists() && err == nil {
+		_, err = home.Driver.PutRows(ctx, []storage.RowWrite{item.Delete()})
+	}
+	return err
+}

@@ -1,0 +1,206 @@
+package storage
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Every write passes a gate, which a move can shut. A write starts only on a
+// State that was read within StateAge, and ends within WriteTime; so that long
+// after the gate has shut, nothing changes any more.
+const (
+	StateAge = time.Second
+	// ThawAfter is how long a writer waits on a move that shows no life before it ends the pause itself.
+	ThawAfter = 12 * time.Second
+)
+
+// States is the family of a store's one State.
+const States Family = "state"
+
+const states = Table[State](States)
+
+// Scratches is the family in which a comparison notes its scratch blogs.
+const Scratches Family = "scratch"
+
+// OfTheBlog reports whether a family's rows are part of the blog, and so get copied.
+func (f Family) OfTheBlog() bool { return f != Intents && f != States && f != Scratches }
+
+// State says whether a blog takes writes here.
+type State struct {
+	Phase Phase `json:"phase,omitempty"`
+	// Move names the move that set the phase, and Peer is the other store's URL, without a password.
+	Move string `json:"move,omitempty"`
+	Peer string `json:"peer,omitempty"`
+	// OnlyCounters limits the phase to them.
+	OnlyCounters bool `json:"only_counters,omitempty"`
+	// WasEmpty says that calling the move off may clear this store.
+	WasEmpty bool `json:"was_empty,omitempty"`
+	// Counters is the URL of the store that holds them, if this one doesn't.
+	Counters string `json:"counters,omitempty"`
+}
+
+// Phase is a store's part in a move. The zero Phase takes writes.
+type Phase string
+
+const (
+	// Leaving takes writes too, while they are copied.
+	Leaving   Phase = "leaving"
+	Paused    Phase = "paused"
+	Moved     Phase = "moved"
+	Receiving Phase = "receiving"
+	// Holding is a store that keeps another's counters.
+	Holding Phase = "holding"
+)
+
+type gate struct {
+	mu    sync.Mutex
+	state Item[State]
+	// asked is when the read of state began.
+	asked   time.Time
+	waiting atomic.Int32
+	// counters is the store at state.Counters.
+	counters *Store
+}
+
+type passKey struct{}
+
+// pass says how a write meets a shut gate.
+type pass int
+
+const (
+	waits pass = iota
+	givesUp
+	goesThrough
+)
+
+// Exempt returns a context whose writes ignore a move. It is the move's own.
+func Exempt(ctx context.Context) context.Context {
+	return context.WithValue(ctx, passKey{}, goesThrough)
+}
+
+// impatient returns a context whose writes fail in a pause, so that a read that makes them never waits.
+func impatient(ctx context.Context) context.Context {
+	if ctx.Value(passKey{}) != nil {
+		return ctx
+	}
+	return context.WithValue(ctx, passKey{}, givesUp)
+}
+
+// State reads the store's state.
+func (s *Store) State(ctx context.Context) (Item[State], error) { return s.state(ctx, 0) }
+
+// SetState replaces a state as it was read, and reports whether that was still the stored one.
+func (s *Store) SetState(ctx context.Context, old Item[State], next State) (Item[State], bool, error) {
+	write := old.Put(next)
+	applied, err := putRow(Exempt(ctx), s.Driver, write)
+	s.gate.mu.Lock()
+	defer s.gate.mu.Unlock()
+	s.gate.asked = time.Time{}
+	return Item[State]{write.RowKey, write.Rev, next}, applied, err
+}
+
+func (s *Store) state(ctx context.Context, age time.Duration) (Item[State], error) {
+	g, asked := &s.gate, time.Now()
+	g.mu.Lock()
+	state, fresh := g.state, asked.Sub(g.asked) < age
+	g.mu.Unlock()
+	if fresh {
+		return state, nil
+	}
+	state, err := states.Get(ctx, s.Driver, "", only)
+	if err != nil {
+		return state, err
+	}
+	g.mu.Lock()
+	if asked.After(g.asked) {
+		g.state, g.asked = state, asked
+	}
+	g.mu.Unlock()
+	if age > 0 && time.Since(asked) >= age { // too slow an answer is stale already
+		return s.state(ctx, age)
+	}
+	return state, nil
+}
+
+// Waiting reports whether a write is waiting for a move.
+func (b *Blog) Waiting() bool { return b.store.gate.waiting.Load() > 0 }
+
+// admit returns once a write may start.
+func (s *Store) admit(ctx context.Context, toCounters bool) error {
+	how, _ := ctx.Value(passKey{}).(pass)
+	var seen Item[State]
+	var since time.Time
+	for age := StateAge; how != goesThrough; age = 100 * time.Millisecond {
+		item, err := s.state(ctx, age)
+		if err != nil {
+			return err
+		}
+		switch state := item.Value; {
+		case state.OnlyCounters && !toCounters:
+			return nil
+		case state.Phase == Moved:
+			return s.fail(ErrDenied, "switch to that store to write", "the blog has moved to %s", state.Peer)
+		case state.Phase == Receiving:
+			return s.fail(ErrDenied, "wait for that, or run the move again to finish it", "a blog is being moved here from %s", state.Peer)
+		case state.Phase != Paused:
+			return nil
+		case how == givesUp:
+			return s.fail(ErrUnavailable, "try again in a few seconds", "the blog is being moved")
+		case item.Rev != seen.Rev:
+			seen, since = item, time.Now()
+		case time.Since(since) > ThawAfter:
+			state.Phase = Leaving
+			if _, _, err := s.SetState(ctx, item, state); err != nil {
+				return err
+			}
+		}
+		s.gate.waiting.Add(1)
+		select {
+		case <-ctx.Done():
+		case <-time.After(100 * time.Millisecond):
+		}
+		s.gate.waiting.Add(-1)
+	}
+	return nil
+}
+
+// counterStore returns the store that holds the blog's counters.
+func (s *Store) counterStore(ctx context.Context) (*Store, error) {
+	item, err := s.state(ctx, StateAge)
+	url := item.Value.Counters
+	if err != nil || url == "" {
+		return s, err
+	}
+	g := &s.gate
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.counters == nil || g.counters.Address.String() != url {
+		counters, err := s.dialPeer(url)
+		if err != nil {
+			return nil, err
+		}
+		g.counters = counters
+		context.AfterFunc(s.background, func() { _ = counters.Close() })
+	}
+	return g.counters, nil
+}
+
+// dialPeer follows a URL that was read from the store. Anyone who can write
+// there could have put it there, so it gets a secret or a file of this
+// machine's only if the user's own settings have the same URL.
+func (s *Store) dialPeer(url string) (*Store, error) {
+	for _, known := range s.Known {
+		if address, err := ParseAddress(known); err == nil && address.String() == url {
+			return s.engines.Dial("", known)
+		}
+	}
+	address, err := ParseAddress(url)
+	local := func(option string) bool { return address.Options.Has(option) }
+	if err == nil && (len(address.Hosts) == 0 || slices.ContainsFunc([]string{"password_env", "sentinel_password_env", "cert", "key"}, local)) {
+		return nil, s.fail(ErrDenied, "add that store in Settings", "the counters have moved to %s", url)
+	}
+	return s.engines.Dial("", url)
+}

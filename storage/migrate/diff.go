@@ -1,0 +1,105 @@
+package migrate
+
+import (
+	"context"
+	"slices"
+
+	"billet/storage"
+)
+
+// Diff calls found for everything on which two stores differ.
+func Diff(ctx context.Context, first, second *storage.Store, report storage.Report, found func(Difference)) error {
+	t := &tally{report: report, found: found}
+	if err := posts.diff(ctx, first, second, t); err != nil {
+		return err
+	}
+	if err := rows.diff(ctx, first, second, t); err != nil {
+		return err
+	}
+	gaps, _, err := counterGaps(ctx, first, second)
+	for _, gap := range gaps {
+		found(gap.Difference)
+	}
+	return err
+}
+
+func (s shape[K, V]) diff(ctx context.Context, first, second *storage.Store, t *tally) error {
+	total, err := s.count(ctx, first)
+	if err != nil {
+		return err
+	}
+	t.start("Comparing "+s.name+"s", total)
+	shared := 0
+	err = s.each(ctx, first, func(ctx context.Context, keys []K) error {
+		both, err := s.getBoth(ctx, first, second, keys)
+		var differences []Difference
+		for key, a := range both[0] {
+			if b, ok := both[1][key]; !ok {
+				differences = append(differences, Difference{s.name, s.label(key), OnlyInFirst})
+			} else if !s.same(a, b) {
+				differences = append(differences, Difference{s.name, s.label(key), Differs})
+			}
+		}
+		if err == nil {
+			t.add(len(keys), differences, func() { shared += len(both[1]) })
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.extras(ctx, first, second, shared, func(_ context.Context, keys []K) error {
+		for _, key := range keys {
+			t.add(0, []Difference{{s.name, s.label(key), OnlyInSecond}}, func() {})
+		}
+		return nil
+	})
+}
+
+func (s shape[K, V]) getBoth(ctx context.Context, first, second *storage.Store, keys []K) ([]map[K]V, error) {
+	return storage.Each(ctx, []*storage.Store{first, second}, func(ctx context.Context, store *storage.Store) (map[K]V, error) {
+		return s.get(store.Driver, ctx, keys)
+	})
+}
+
+// extras visits the keys that only the second store has, given how many the two share.
+func (s shape[K, V]) extras(ctx context.Context, first, second *storage.Store, shared int, visit func(context.Context, []K) error) error {
+	if n, err := s.count(ctx, second); err != nil || n == shared {
+		return err
+	}
+	return s.each(ctx, second, func(ctx context.Context, keys []K) error {
+		found, err := s.get(first.Driver, ctx, keys)
+		if err != nil {
+			return err
+		}
+		var extra []K
+		for _, key := range keys {
+			if _, ok := found[key]; !ok {
+				extra = append(extra, key)
+			}
+		}
+		return visit(ctx, extra)
+	})
+}
+
+// Empty reports whether a store holds nothing of a blog.
+func Empty(ctx context.Context, store *storage.Store) (bool, error) {
+	if none, err := posts.none(ctx, store); !none {
+		return false, err
+	}
+	if none, err := rows.none(ctx, store); !none {
+		return false, err
+	}
+	totals, err := counters(ctx, store)
+	return len(totals) == 0 && err == nil, err
+}
+
+func (s shape[K, V]) none(ctx context.Context, store *storage.Store) (bool, error) {
+	for token := ""; ; {
+		versions, next, err := s.scan(store.Driver, ctx, token)
+		if found := slices.ContainsFunc(versions, s.belongs); found || err != nil || next == "" {
+			return !found && err == nil, err
+		}
+		token = next
+	}
+}

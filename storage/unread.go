@@ -1,0 +1,105 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"billet/model"
+)
+
+// marks say how much of each total has been seen. Owner: the handle. Key: the counter.
+// A total only grows, so setting or resetting a counter can lose no add.
+const marks = Table[mark]("mark")
+
+type mark struct {
+	Seen int64     `json:"seen"`
+	At   time.Time `json:"at,omitzero"`
+}
+
+// Unread returns the author's counters.
+func (b *Blog) Unread(ctx context.Context) ([]model.Unread, error) {
+	// The marks first: a reset in between then shows too much for a moment, never too little.
+	items, err := marks.All(ctx, b.d, b.me)
+	if err != nil {
+		return nil, err
+	}
+	totals, err := b.d.Totals(ctx, b.me)
+	unread := make([]model.Unread, len(model.Counters))
+	for i, name := range model.Counters {
+		var m mark
+		if at := slices.IndexFunc(items, func(item Item[mark]) bool { return item.Key == string(name) }); at >= 0 {
+			m = items[at].Value
+		}
+		unread[i] = model.Unread{Name: name, Count: max(0, totals[string(name)]-m.Seen), Reset: m.At}
+	}
+	return unread, err
+}
+
+func (b *Blog) checkCounter(name model.Counter, n int64) error {
+	if !slices.Contains(model.Counters, name) {
+		return b.store.invalid(fmt.Errorf("there is no counter %q, only %q", name, model.Counters))
+	}
+	if n < 0 {
+		return b.store.invalid(errors.New("a counter can't go below 0"))
+	}
+	return b.signedIn()
+}
+
+// AddUnread adds to a counter of some authors, all at once. After an error it
+// may have counted or not, and isn't tried again.
+func (b *Blog) AddUnread(ctx context.Context, name model.Counter, n int64, handles ...string) error {
+	if err := b.checkCounter(name, n); err != nil {
+		return err
+	}
+	return b.d.Add(ctx, string(name), slices.Compact(slices.Sorted(slices.Values(handles))), n)
+}
+
+// SetUnread sets one of the author's counters, and returns what it was.
+func (b *Blog) SetUnread(ctx context.Context, name model.Counter, n int64) (was int64, err error) {
+	if err := b.checkCounter(name, n); err != nil {
+		return 0, err
+	}
+	return b.moveMark(ctx, name, func(int64) int64 { return n })
+}
+
+// ResetUnread sets some of the author's counters to 0.
+func (b *Blog) ResetUnread(ctx context.Context, names ...model.Counter) error {
+	return DoEach(ctx, names, func(ctx context.Context, name model.Counter) error {
+		_, err := b.SetUnread(ctx, name, 0)
+		return err
+	})
+}
+
+// Seen takes n off one of the author's counters.
+func (b *Blog) Seen(ctx context.Context, name model.Counter, n int64) error {
+	_, err := b.moveMark(ctx, name, func(was int64) int64 { return max(0, was-n) })
+	return err
+}
+
+func (b *Blog) moveMark(ctx context.Context, name model.Counter, next func(was int64) int64) (was int64, err error) {
+	err = marks.update(ctx, b.d, b.me, string(name), func(item *Item[mark]) error {
+		totals, err := b.d.Totals(ctx, b.me)
+		if was = totals[string(name)] - item.Value.Seen; err == nil && was == next(was) {
+			return errUnchanged
+		}
+		if item.Value.Seen = totals[string(name)] - next(was); next(was) == 0 {
+			item.Value.At = model.StoredDate(time.Now())
+		}
+		return err
+	})
+	return was, err
+}
+
+// tell counts something that has been stored. That stands even if this fails.
+func (b *Blog) tell(ctx context.Context, name model.Counter, handles ...string) {
+	_ = b.AddUnread(ctx, name, 1, handles...)
+}
+
+func (b *Blog) tellFriends(ctx context.Context, name model.Counter) {
+	if friends, _ := b.Friends(ctx, b.me); len(friends) > 0 {
+		b.tell(ctx, name, friends...)
+	}
+}
