@@ -3,17 +3,7 @@
 
 jars=$home/programs/cassandra-5.0.9
 
-need_cassandra() {
-	# Cassandra 5.0 runs on no Java past 17.
-	if [[ $(java -version 2>&1) != *'version "17'* ]] || ! command -v mvn >/dev/null; then
-		from_conda java openjdk=17 maven
-	fi
-	if [[ ! -e $jars/.installed ]]; then
-		mvn -q -B -f "$files/cassandra-pom.xml" dependency:copy-dependencies \
-			-DincludeScope=runtime -DoutputDirectory="$jars" >&2
-		touch "$jars/.installed"
-	fi
-}
+need_cassandra() { from_maven cassandra-pom.xml "$jars"; }
 
 # launch_cassandra CLIENT_PORT STORAGE_PORT starts a node; stdin adds to its config.
 launch_cassandra() {

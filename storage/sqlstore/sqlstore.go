@@ -28,6 +28,8 @@ type Dialect struct {
 	// StopsEarly says that an ordered, limited query over several lists reads
 	// only the start of each.
 	StopsEarly bool
+	// Remote says that a statement may never be answered.
+	Remote bool
 	// Explain gives an error its kind.
 	Explain func(error) error
 }
@@ -93,9 +95,13 @@ type Tx struct {
 
 // Write runs a transaction.
 func (s *Store) Write(ctx context.Context, write func(*Tx) error) error {
-	// The transaction ends with ctx, so its statements needn't each watch it too.
+	// The transaction ends with ctx, so local statements needn't each watch it too.
+	watched := ctx
+	if !s.Remote {
+		watched = context.WithoutCancel(ctx)
+	}
 	return s.Explain(s.Transact(ctx, func(tx *sql.Tx) error {
-		return write(&Tx{context.WithoutCancel(ctx), tx, map[string]*sql.Stmt{}})
+		return write(&Tx{watched, tx, map[string]*sql.Stmt{}})
 	}))
 }
 

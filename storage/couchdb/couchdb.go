@@ -1,0 +1,136 @@
+// Package couchdb keeps a blog in Apache CouchDB. A post is one document, and
+// its lists are a view.
+package couchdb
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"net/http"
+	"regexp"
+
+	"github.com/go-kivik/kivik/v4"
+	"github.com/go-kivik/kivik/v4/couchdb"
+
+	"billet/storage"
+	"billet/storage/internal/remote"
+)
+
+// Engine opens couchdb:// stores.
+var Engine = storage.Engine{
+	Schemes: []string{"couchdb"},
+	Example: "couchdb://admin@localhost:5984/billet",
+	Options: storage.TLSOptions,
+	Connect: connect,
+}
+
+const (
+	format   = 1
+	designID = "_design/billet"
+)
+
+var (
+	//go:embed posts.json
+	postsDesign []byte
+	//go:embed rows.json
+	rowsDesign []byte
+)
+
+// Every document of a database passes through its views, so each shape has its own.
+type driver struct {
+	http                  *http.Client
+	client                *kivik.Client
+	posts, rows, counters *kivik.DB
+}
+
+func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
+	prefix := cmp.Or(a.Path, "billet")
+	if !regexp.MustCompile(`^[a-z][a-z0-9_]{0,99}$`).MatchString(prefix) {
+		return nil, storage.Refusal(storage.ErrInvalid, errors.New("what follows the host is a letter and up to 99 of a-z, 0-9 and _"))
+	}
+	web, url, err := remote.HTTP(a, "5984", "6984")
+	if err != nil {
+		return nil, err
+	}
+	// kivik wraps the transport of the client that it is given, and hides its idle connections.
+	options := []kivik.Option{couchdb.OptionHTTPClient(new(*web)), couchdb.OptionNoRequestCompression()}
+	if a.User != "" {
+		options = append(options, couchdb.BasicAuth(a.User, a.Password))
+	}
+	client, err := kivik.New("couch", url, options...)
+	if err != nil {
+		return nil, storage.Refusal(storage.ErrInvalid, err)
+	}
+	own := func(name string) *kivik.DB { return client.DB(prefix + "-" + a.Blog + "-" + name) }
+	d := &driver{web, client, own("posts"), own("rows"), own("counters")}
+	if _, err := client.Version(ctx); err != nil {
+		_ = d.Close()
+		return nil, explain(err)
+	}
+	return d, nil
+}
+
+func explain(err error) error {
+	if status := kivik.HTTPStatus(err); status == http.StatusUnauthorized || status == http.StatusForbidden {
+		return storage.Refusal(storage.ErrDenied, err)
+	}
+	return err
+}
+
+// unless drops the error that has the status.
+func unless(status int, err error) error {
+	if kivik.HTTPStatus(err) == status {
+		return nil
+	}
+	return explain(err)
+}
+
+func (d *driver) BatchSize() int { return 100 }
+
+// Close leaves the kivik client alone, which would wait for the calls under way.
+func (d *driver) Close() error {
+	d.http.CloseIdleConnections()
+	return nil
+}
+
+func (d *driver) Prepare(ctx context.Context) error {
+	var design struct{ Format int }
+	err := d.posts.Get(ctx, designID).ScanDoc(&design)
+	if kivik.HTTPStatus(err) != http.StatusNotFound {
+		return cmp.Or(explain(err), storage.CheckFormat(design.Format, format))
+	}
+	// The posts come last, so that finding their design shows the rest to be there.
+	for _, part := range []struct {
+		db     *kivik.DB
+		design []byte
+	}{{d.counters, nil}, {d.rows, rowsDesign}, {d.posts, postsDesign}} {
+		// With more copies than one, a cluster may accept both of two racing writes.
+		err := unless(http.StatusPreconditionFailed, d.client.CreateDB(ctx, part.db.Name(), kivik.Params(map[string]any{"n": 1, "q": 1})))
+		if err == nil && part.design != nil {
+			_, err = part.db.Put(ctx, designID, part.design)
+			err = unless(http.StatusConflict, err)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
+	server, err := d.client.Version(ctx)
+	if err != nil {
+		return storage.Info{}, explain(err)
+	}
+	return storage.Info{Engine: "CouchDB", Version: server.Version, Durability: "synced to disk"}, nil
+}
+
+func (d *driver) Drop(ctx context.Context) error {
+	for _, db := range []*kivik.DB{d.posts, d.rows, d.counters} {
+		if err := unless(http.StatusNotFound, d.client.DestroyDB(ctx, db.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
+}

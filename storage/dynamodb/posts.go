@@ -1,0 +1,145 @@
+package dynamodb
+
+import (
+	"context"
+	"maps"
+	"math"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+
+	"billet/model"
+	"billet/storage"
+)
+
+// tombstoneLife is far longer than any write that a tombstone has to beat can be under way.
+const tombstoneLife = 24 * time.Hour
+
+func listPartition(list model.List) string { return "list#" + string(list) }
+
+func (it item) withHead(head model.Head) item {
+	for i, field := range storage.HeadFields(head) {
+		if field != "" {
+			it[storage.HeadColumns[i]] = text(field)
+		}
+	}
+	return it
+}
+
+func (it item) head() (model.Head, error) {
+	fields := make(storage.Fields, len(storage.HeadColumns))
+	for i, column := range storage.HeadColumns {
+		fields[i] = it.text(column)
+	}
+	return fields.Head()
+}
+
+func (it item) rev() model.Revision { return model.Revision(it.text("rev")) }
+
+func (d *driver) GetRecords(ctx context.Context, slugs []string) (map[string]storage.Record, error) {
+	var keys []item
+	for _, slug := range slugs {
+		if slug != "" && len(slug) <= mostKeyBytes { // no other can be stored, or even asked for
+			keys = append(keys, d.key("posts", slug))
+		}
+	}
+	found, err := d.getWhole(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	records := make(map[string]storage.Record, len(found))
+	for _, it := range found {
+		record := storage.Record{Stamp: it.number("stamp")}
+		if it.rev() != "" {
+			head, err := it.head()
+			if err != nil {
+				return nil, err
+			}
+			record.Post = &model.Post{Head: head, Extra: it.text("extra"), Body: it.text("content")}
+		}
+		records[it.text("sk")] = record
+	}
+	return records, nil
+}
+
+func (d *driver) SwapRecord(ctx context.Context, slug string, old int64, r storage.Record) (bool, error) {
+	unchanged := absent
+	if old != 0 {
+		unchanged = condition{"stamp = :old", item{":old": number(old)}}
+	}
+	next := d.key("posts", slug)
+	if next["stamp"] = number(r.Stamp); r.Post == nil {
+		return d.swap(ctx, next, "", unchanged)
+	}
+	if r.Post.Extra != "" {
+		next["extra"] = text(r.Post.Extra)
+	}
+	return d.swap(ctx, next.withHead(r.Post.Head), r.Post.Body, unchanged)
+}
+
+func (d *driver) Enlist(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+	// A list is named before it has entries, so that none goes uncounted.
+	names := make([]item, len(lists))
+	for i, list := range lists {
+		names[i] = d.key("lists", string(list))
+	}
+	if err := d.putAll(ctx, names); err != nil {
+		return err
+	}
+	return d.putEntries(ctx, head, lists, stamp, item{}.withHead(head))
+}
+
+// Unlist leaves tombstones, whose stamps keep a late Enlist from coming through.
+func (d *driver) Unlist(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+	return d.putEntries(ctx, head, lists, stamp, item{expires: number(time.Now().Add(tombstoneLife).Unix())})
+}
+
+// putEntries lets the SDK repeat: an entry that is there already is as good as one written.
+func (d *driver) putEntries(ctx context.Context, head model.Head, lists []model.List, stamp int64, attributes item) error {
+	attributes["stamp"] = number(stamp)
+	return storage.DoEach(ctx, lists, func(ctx context.Context, list model.List) error {
+		entry := d.key(listPartition(list), storage.SortKey(head.Cursor()))
+		maps.Copy(entry, attributes)
+		_, err := d.client.PutItem(ctx, &dynamodb.PutItemInput{
+			TableName: &d.table, Item: entry,
+			ConditionExpression: new("attribute_not_exists(pk) OR stamp < :stamp"), ExpressionAttributeValues: item{":stamp": number(stamp)},
+		})
+		return unless(conditionFailed, err)
+	})
+}
+
+func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error) {
+	return r.PageEach(ctx, func(ctx context.Context, list model.List) ([]model.Head, error) {
+		if len(list) > mostKeyBytes { // no post can be on it
+			return nil, nil
+		}
+		entries, err := d.query(ctx, span{partition: listPartition(list), after: r.Start(), reverse: r.Newer, live: true}, r.Limit)
+		heads := make([]model.Head, len(entries))
+		for i := 0; i < len(heads) && err == nil; i++ {
+			heads[i], err = entries[i].head()
+		}
+		return heads, err
+	})
+}
+
+// Sizes counts the entries themselves: a stored count could lose or repeat an add.
+func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
+	names, err := d.query(ctx, span{partition: "lists", prefix: prefix}, math.MaxInt)
+	if err != nil {
+		return nil, err
+	}
+	lists := make([]model.List, len(names))
+	for i, name := range names {
+		lists[i] = model.List(name.text("sk"))
+	}
+	return storage.GetEach(ctx, lists, func(ctx context.Context, list model.List) (int, bool, error) {
+		size, err := d.count(ctx, span{partition: listPartition(list), live: true})
+		return size, size > 0, err
+	})
+}
+
+func (d *driver) ScanPosts(ctx context.Context, token string) ([]storage.Version[string], string, error) {
+	return scan(ctx, d, span{partition: "posts", after: token, live: true, only: "sk, rev"}, func(it item) storage.Version[string] {
+		return storage.Version[string]{Key: it.text("sk"), Rev: it.rev()}
+	})
+}

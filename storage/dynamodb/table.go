@@ -1,0 +1,91 @@
+package dynamodb
+
+import (
+	"context"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"billet/storage"
+)
+
+const format = 1
+
+// expires holds an item's time to live, under a name that no other program's items have.
+const expires = "billet_expires"
+
+func (d *driver) Prepare(ctx context.Context) error {
+	marker := d.key("blog", "format")
+	found, err := d.client.GetItem(ctx, &dynamodb.GetItemInput{TableName: &d.table, Key: marker, ConsistentRead: new(true)})
+	if err == nil && found.Item != nil {
+		return storage.CheckFormat(int(item(found.Item).number("format")), format)
+	}
+	if code(err) == noSuchTable {
+		err = d.createTable(ctx)
+	}
+	if err == nil {
+		err = d.expireTombstones(ctx)
+	}
+	if err != nil {
+		return explain(err)
+	}
+	marker["format"] = number(format)
+	_, _, err = d.put(ctx, marker, absent)
+	return err
+}
+
+func (d *driver) createTable(ctx context.Context) error {
+	_, err := d.client.CreateTable(ctx, &dynamodb.CreateTableInput{
+		TableName:   &d.table,
+		BillingMode: types.BillingModePayPerRequest,
+		KeySchema: []types.KeySchemaElement{
+			{AttributeName: new("pk"), KeyType: types.KeyTypeHash},
+			{AttributeName: new("sk"), KeyType: types.KeyTypeRange},
+		},
+		AttributeDefinitions: []types.AttributeDefinition{
+			{AttributeName: new("pk"), AttributeType: types.ScalarAttributeTypeS},
+			{AttributeName: new("sk"), AttributeType: types.ScalarAttributeTypeS},
+		},
+	})
+	if err := unless(tableExists, err); err != nil {
+		return err
+	}
+	often := func(o *dynamodb.TableExistsWaiterOptions) {
+		o.MinDelay, o.MaxDelay = 100*time.Millisecond, 2*time.Second
+	}
+	return dynamodb.NewTableExistsWaiter(d.client, often).Wait(ctx, &dynamodb.DescribeTableInput{TableName: &d.table}, time.Minute)
+}
+
+func (d *driver) expireTombstones(ctx context.Context) error {
+	ttl, err := d.client.DescribeTimeToLive(ctx, &dynamodb.DescribeTimeToLiveInput{TableName: &d.table})
+	if err != nil || ttl.TimeToLiveDescription.TimeToLiveStatus != types.TimeToLiveStatusDisabled {
+		return unless(notImplemented, err)
+	}
+	_, err = d.client.UpdateTimeToLive(ctx, &dynamodb.UpdateTimeToLiveInput{
+		TableName:               &d.table,
+		TimeToLiveSpecification: &types.TimeToLiveSpecification{AttributeName: new(expires), Enabled: new(true)},
+	})
+	if code(err) == notValid { // another client has just done it
+		return nil
+	}
+	return unless(notImplemented, err)
+}
+
+// Drop alone scans the table: nothing else finds the chunks of a write that was cut off.
+func (d *driver) Drop(ctx context.Context) error {
+	pages := dynamodb.NewScanPaginator(d.client, &dynamodb.ScanInput{
+		TableName: &d.table, ConsistentRead: new(true), ProjectionExpression: new("pk, sk"),
+		FilterExpression: new("begins_with(pk, :blog)"), ExpressionAttributeValues: item{":blog": text(d.partition(""))},
+	})
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		if err == nil {
+			err = d.deleteAll(ctx, items(page.Items))
+		}
+		if err != nil {
+			return explain(err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+// Package remote is what several drivers need to talk to a server.
+package remote
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"billet/storage"
+)
+
+// Delay is how long to wait after some failed attempts: a random time, so that
+// rivals part, under a bound that doubles up to a fraction of any deadline.
+func Delay(attempts int) time.Duration {
+	return rand.N(10 * time.Millisecond << min(attempts, 5))
+}
+
+// Repeat calls try, ever more slowly, for as long as it asks for that.
+func Repeat(ctx context.Context, try func() (again bool, err error)) error {
+	for attempts := 1; ; attempts++ {
+		again, err := try()
+		if !again {
+			return err
+		}
+		select {
+		case <-time.After(Delay(attempts)):
+		case <-ctx.Done():
+			return errors.Join(err, ctx.Err())
+		}
+	}
+}
+
+// Host returns the address's one host.
+func Host(a storage.Address, port string) (string, error) {
+	if len(a.Hosts) > 1 {
+		return "", storage.Refusal(storage.ErrInvalid, errors.New("a "+a.Scheme+" URL takes one host"))
+	}
+	return a.HostsOr(port)[0], nil
+}
+
+// HTTP returns a client for the address's server, and the server's URL.
+func HTTP(a storage.Address, port, tlsPort string) (*http.Client, string, error) {
+	config, err := a.TLS(false)
+	if err != nil {
+		return nil, "", err
+	}
+	scheme := "http://"
+	if config != nil {
+		scheme, port = "https://", tlsPort
+	}
+	host, err := Host(a, port)
+	return Client(http.DefaultTransport.(*http.Transport).Clone(), config), scheme + host, err
+}
+
+// Client returns a client that keeps enough connections for a batch. It follows
+// no redirect, which could lead the credentials to another server.
+func Client(transport *http.Transport, config *tls.Config) *http.Client {
+	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = 32, 32
+	if config != nil {
+		transport.TLSClientConfig = config
+	}
+	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+}

@@ -1,0 +1,53 @@
+package neo4j
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"billet/storage"
+	"billet/storage/storagetest"
+)
+
+func TestConformance(t *testing.T) { storagetest.Run(t, Engine, storagetest.Server(t, "neo4j")) }
+
+func TestSecurity(t *testing.T) {
+	url := storagetest.Server(t, "neo4j-tls")
+	storagetest.Credentials(t, Engine, url)
+	storagetest.TLS(t, Engine, url)
+}
+
+func TestANewerFormatIsRefused(t *testing.T) {
+	_, d := open(t)
+	storagetest.Must(t, d.exec(t.Context(), "MATCH (blog:Blog {key: $blog}) SET blog.format = blog.format + 1", args{}))
+	if err := d.Prepare(t.Context()); err == nil || !strings.Contains(err.Error(), "upgrade billet") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnUnknownDatabaseIsRefused(t *testing.T) {
+	if _, _, err := (storage.Engines{Engine}).Probe(t.Context(), "", storagetest.Server(t, "neo4j")+"/nowhere"); !errors.Is(err, storage.ErrInvalid) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPostsAndTagsAreAGraph(t *testing.T) {
+	store, d := open(t)
+	for slug, tags := range map[string][]string{"a": {"Tea", "go"}, "b": {"tea"}, "c": {"milk"}} {
+		_, err := store.As("ann", nil).Save(t.Context(), storagetest.Post(slug, 0, tags...))
+		storagetest.Must(t, err)
+	}
+	const related = "MATCH (:Post {key: $blog + 'a'})-[:ON]->(tag:Tag)<-[:ON]-(other:Post) RETURN tag.name + ' ' + other.slug"
+	if got, err := run[string](t.Context(), d, related, args{}); !slices.Equal(got, []string{"tea b"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func open(tb testing.TB) (*storage.Store, *driver) {
+	store := storagetest.Open(tb, Engine, storagetest.Server(tb, "neo4j"))
+	d, err := connect(tb.Context(), store.Address)
+	storagetest.Must(tb, err)
+	tb.Cleanup(func() { _ = d.Close() })
+	return store, d.(*driver)
+}
