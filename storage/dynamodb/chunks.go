@@ -2,12 +2,11 @@ package dynamodb
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"strconv"
-	"strings"
 
 	"billet/model"
-	"billet/storage/internal/remote"
+	"billet/storage"
 )
 
 // A post's body, or a row's value, is the item's content. Beyond inlineBytes it
@@ -56,44 +55,51 @@ func (d *driver) swap(ctx context.Context, next item, content string, c conditio
 // dropChunks reports no failure: the write is decided, and what stays only takes room.
 func (d *driver) dropChunks(ctx context.Context, it item) { _ = d.deleteAll(ctx, d.chunkKeys(it)) }
 
-var errChunkMissing = errors.New("a part of a long text is missing")
-
 // whole returns what read finds, each item with its content. If a writer has
 // meanwhile replaced one and deleted its chunks, it reads again.
-func (d *driver) whole(ctx context.Context, read func() ([]item, error)) (found []item, err error) {
-	err = remote.Repeat(ctx, func() (bool, error) {
-		if found, err = read(); err == nil {
-			err = d.join(ctx, found)
+func (d *driver) whole(ctx context.Context, read func() ([]item, error)) ([]item, error) {
+	for missed := ""; ; {
+		found, err := read()
+		if err != nil {
+			return nil, err
 		}
-		return errors.Is(err, errChunkMissing), err
-	})
-	return found, err
+		broken, err := d.join(ctx, found)
+		if broken == nil {
+			return found, err
+		}
+		if broken.text("chunks_id") == missed {
+			reason := fmt.Sprintf("the item %q has lost a part of its text", broken.text("sk"))
+			return nil, &storage.Error{Kind: storage.ErrInvalid, Reason: reason, Next: "restore the table from a backup, or delete the item"}
+		}
+		missed = broken.text("chunks_id")
+	}
 }
 
-func (d *driver) join(ctx context.Context, found []item) error {
+// join gives each item its content, or stops at one that lacks a chunk.
+func (d *driver) join(ctx context.Context, found []item) (broken item, err error) {
 	var keys []item
 	for _, it := range found {
 		keys = append(keys, d.chunkKeys(it)...)
 	}
 	chunks, err := d.getAll(ctx, keys)
 	if err != nil {
-		return err
-	} else if len(chunks) < len(keys) {
-		return errChunkMissing
+		return nil, err
 	}
 	parts := map[[2]string]string{}
 	for _, chunk := range chunks {
 		parts[chunk.name()] = chunk.text("content")
 	}
 	for _, it := range found {
-		var content strings.Builder
-		content.WriteString(it.text("content"))
+		content := it.text("content")
 		for _, key := range d.chunkKeys(it) {
-			content.WriteString(parts[key.name()])
+			if parts[key.name()] == "" {
+				return it, nil
+			}
+			content += parts[key.name()]
 		}
-		it["content"] = text(content.String())
+		it["content"] = text(content)
 	}
-	return nil
+	return broken, nil
 }
 
 func (d *driver) getWhole(ctx context.Context, keys []item) ([]item, error) {

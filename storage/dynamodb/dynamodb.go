@@ -133,6 +133,9 @@ func unless(expected string, err error) error {
 }
 
 func explain(err error) error {
+	if unsent, ok := errors.AsType[*url.Error](err); ok {
+		return unsent // without the SDK's long preamble
+	}
 	failure, ok := errors.AsType[smithy.APIError](err)
 	if !ok {
 		return err

@@ -172,7 +172,11 @@ func TestAReaderWhoseChunksGoReadsAgain(t *testing.T) {
 		return found, err
 	})
 	if err != nil || found[0].text("content") != post.Body {
-		t.Errorf("didn't get the new body: %v", err)
+		t.Fatalf("didn't get the new body: %v", err)
+	}
+	d.dropChunks(t.Context(), found[0])
+	if _, err := blog.Get(t.Context(), "a"); !errors.Is(err, storage.ErrInvalid) {
+		t.Errorf("chunks that are lost for good gave %v", err)
 	}
 }
 

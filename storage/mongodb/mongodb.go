@@ -14,6 +14,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/mongo/options"
 	"go.mongodb.org/mongo-driver/v2/mongo/writeconcern"
 	wire "go.mongodb.org/mongo-driver/v2/x/mongo/driver"
+	"go.mongodb.org/mongo-driver/v2/x/mongo/driver/topology"
 
 	"billet/storage"
 )
@@ -90,6 +91,15 @@ func explain(err error) error {
 	handshake, _ := errors.AsType[wire.Error](err)
 	if failure, ok := errors.AsType[mongo.ServerError](err); ok && failure.HasErrorCode(unauthorized) || handshake.Code == authenticationFailed {
 		return storage.Refusal(storage.ErrDenied, err)
+	}
+	// Its own message is a dump of the client's state.
+	if selection, ok := errors.AsType[topology.ServerSelectionError](err); ok {
+		for _, server := range selection.Desc.Servers {
+			if server.LastError != nil {
+				return server.LastError
+			}
+		}
+		return errors.New("no server answers as the primary")
 	}
 	return err
 }

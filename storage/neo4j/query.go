@@ -88,7 +88,7 @@ func post[T any](ctx context.Context, d *driver, body []byte) (answer reply[T], 
 	case len(answer.Errors) > 0:
 		return answer, answer.Errors[0]
 	case response.StatusCode != http.StatusAccepted:
-		return answer, fmt.Errorf("Neo4j's Query API should be at %s, which answers %s", d.endpoint, response.Status) //nolint:staticcheck // a name
+		return answer, fmt.Errorf("Neo4j's Query API should be at %s, which answers %s", d.endpoint, response.Status)
 	default:
 		return answer, err
 	}
