@@ -69,7 +69,6 @@ func (b *Blog) SaveEdit(ctx context.Context, e Edit) (Edit, error) {
 	if err != nil {
 		return e, err
 	}
-	_ = b.keep(Saved, next)
 	saved := Edit{Post: next, Slug: e.Slug, Working: next.Rev}
 	saved.Post.Rev = e.Post.Rev
 	working, err := packWorking(saved, next.Rev)
@@ -77,6 +76,10 @@ func (b *Blog) SaveEdit(ctx context.Context, e Edit) (Edit, error) {
 		return e, err
 	}
 	post, found, err := b.store.locate(ctx, next.ID, e.Slug)
+	if found && b.Owns(post.Head) {
+		_ = b.keep(Found, post)
+	}
+	_ = b.keep(Saved, next)
 	switch {
 	case err != nil:
 		return e, err
@@ -126,7 +129,9 @@ func (b *Blog) PublishEdit(ctx context.Context, e Edit) (Edit, error) {
 			e.Working = working.Rev
 		}
 		if err != nil {
-			_ = b.keep(Saved, e.Post)
+			if next, invalid := b.nextVersion(e.Post); invalid == nil {
+				_ = b.keep(Saved, next)
+			}
 			return e, err
 		}
 	}
@@ -150,6 +155,21 @@ func (b *Blog) Publish(ctx context.Context, slug string) (model.Post, error) {
 		e, err = b.PublishEdit(ctx, e)
 	}
 	return e.Post, err
+}
+
+// Due returns the slugs of the author's scheduled posts whose time has come.
+func (b *Blog) Due(ctx context.Context) (slugs []string, _ error) {
+	for heads, err := range b.Pages(ctx, Filter{Drafts: true}, ScanSize) {
+		if err != nil {
+			return nil, err
+		}
+		for _, head := range heads {
+			if head.Status == model.Scheduled && !head.Date.After(time.Now()) {
+				slugs = append(slugs, head.Slug)
+			}
+		}
+	}
+	return slugs, nil
 }
 
 // commit stores the text as the post itself, and drops the working copy.
