@@ -47,7 +47,8 @@ type Base interface {
 	SliceRows(ctx context.Context, r RowRange) ([]Row, error)
 
 	// A scan returns some keys, in any order, and the token that continues it.
-	// It starts from "" and ends on "", and may leave out Intents.
+	// It starts from "" and ends on "", may leave out Intents, and may return
+	// twice a key that changes meanwhile.
 	ScanPosts(ctx context.Context, token string) ([]Version[string], string, error)
 	ScanRows(ctx context.Context, token string) ([]Version[RowKey], string, error)
 

@@ -47,7 +47,7 @@ func (f Fields) Values() []any {
 // Head reads what HeadFields or PostFields wrote.
 func (f Fields) Head() (model.Head, error) {
 	if len(f) < len(HeadColumns) {
-		return model.Head{}, damaged(f[0], fmt.Errorf("it has only %d fields", len(f)))
+		return model.Head{}, Damaged(f[0], fmt.Errorf("it has only %d fields", len(f)))
 	}
 	h := model.Head{
 		Slug: f[0], ID: f[1], Title: f[2], Summary: f[3], Owner: f[5], Byline: f[6],
@@ -58,7 +58,7 @@ func (f Fields) Head() (model.Head, error) {
 		err = json.Unmarshal([]byte(f[4]), &h.Tags)
 	}
 	if err != nil {
-		return h, damaged(h.Slug, err)
+		return h, Damaged(h.Slug, err)
 	}
 	return h, nil
 }
@@ -69,6 +69,7 @@ func (f Fields) Post() (model.Post, error) {
 	return model.Post{Head: head, Extra: f[len(f)-2], Body: f[len(f)-1]}, err
 }
 
-func damaged(slug string, cause error) error {
+// Damaged is the error for a post that can't be read.
+func Damaged(slug string, cause error) error {
 	return &Error{Kind: ErrInvalid, Reason: fmt.Sprintf("the post %q is damaged: %v", slug, cause), Next: "mend it with the database's own shell"}
 }

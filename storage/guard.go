@@ -109,7 +109,7 @@ func (g guard) PutPosts(ctx context.Context, writes []PostWrite) ([]bool, error)
 			return 0
 		}
 		// Every tag is a further write to some list.
-		return len(w.New.Body) + len(w.New.Extra) + len(w.New.Tags)<<10
+		return len(w.New.Body) + len(w.New.Extra) + len(w.New.Tags)<<12
 	})
 }
 

@@ -127,12 +127,15 @@ func OnShelf(shelf, key string) RowKey {
 	return RowKey{Family(family), owner, key}
 }
 
-// Pair joins two texts so that SplitPair can part them, whatever they hold.
-func Pair(a, b string) string { return strconv.Quote(a) + b }
+// Pair is one name for a member of a group, whatever either holds. Those of a
+// group sort as the members do.
+func Pair(group, member string) string { return strconv.Itoa(len(group)) + ":" + group + ":" + member }
 
-// SplitPair undoes Pair. Both parts of "" are "".
-func SplitPair(pair string) (a, b string) {
-	quoted, _ := strconv.QuotedPrefix(pair)
-	a, _ = strconv.Unquote(quoted)
-	return a, pair[len(quoted):]
+// SplitPair undoes Pair. Both parts of any other text are "".
+func SplitPair(pair string) (group, member string) {
+	length, rest, _ := strings.Cut(pair, ":")
+	if n, err := strconv.Atoi(length); err == nil && n >= 0 && n < len(rest) {
+		return rest[:n], rest[n+1:]
+	}
+	return "", ""
 }

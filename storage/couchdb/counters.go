@@ -25,7 +25,7 @@ type share struct {
 	Write string `json:"write"`
 }
 
-func counterID(owner, name string) string { return document.ID(owner, document.ID(name, "")) }
+func counterID(owner, name string) string { return storage.Pair(owner, storage.Pair(name, "")) }
 
 // Add repeats only the adds that the server has refused as conflicts.
 func (d *driver) Add(ctx context.Context, name string, owners []string, n int64) error {
@@ -64,7 +64,7 @@ func (d *driver) addToShare(ctx context.Context, name string, owners []string, n
 }
 
 func (d *driver) Totals(ctx context.Context, owner string) (map[string]int64, error) {
-	prefix := document.ID(owner, "")
+	prefix := storage.Pair(owner, "")
 	shares, err := documents[storage.Counter](ctx, d.counters, query{"startkey": prefix, "endkey": storage.PastPrefix(prefix)})
 	return document.Totals(shares), err
 }

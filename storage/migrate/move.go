@@ -256,8 +256,10 @@ func (m *move) whilePaused(ctx context.Context, paused storage.State) error {
 		case <-ctx.Done():
 		}
 		err := m.from.Recover(ctx)
-		if err == nil {
-			_, err = m.round(ctx, "Copying the last")
+		// A server may apply a write that its client has given up on, so only a
+		// round that finds nothing is the last.
+		for n := 1; n > 0 && err == nil; {
+			n, err = m.round(ctx, "Copying the last")
 		}
 		work <- err
 	}()
@@ -311,7 +313,7 @@ func CallOff(ctx context.Context, from, to *storage.Store) error {
 	case t.Phase != storage.Receiving || t.Peer != from.Address.String():
 		return nil
 	case t.WasEmpty:
-		return to.Driver.Drop(ctx)
+		return errors.Join(to.Driver.Drop(ctx), to.Driver.Prepare(ctx))
 	}
 	_, _, err = to.SetState(ctx, target, storage.State{})
 	return err

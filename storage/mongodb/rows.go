@@ -48,7 +48,7 @@ func (d *driver) ScanRows(ctx context.Context, token string) ([]storage.Version[
 func (d *driver) Add(ctx context.Context, name string, owners []string, n int64) error {
 	adds := make([]mongo.WriteModel, len(owners))
 	for i, owner := range owners {
-		adds[i] = mongo.NewUpdateOneModel().SetUpsert(true).SetFilter(bson.M{"_id": document.ID(owner, name)}).
+		adds[i] = mongo.NewUpdateOneModel().SetUpsert(true).SetFilter(bson.M{"_id": storage.Pair(owner, name)}).
 			SetUpdate(bson.M{"$inc": bson.M{"total": n}, "$setOnInsert": bson.M{"owner": owner, "name": name}})
 	}
 	_, err := d.counters.BulkWrite(ctx, adds)
@@ -56,7 +56,7 @@ func (d *driver) Add(ctx context.Context, name string, owners []string, n int64)
 }
 
 func (d *driver) Totals(ctx context.Context, owner string) (map[string]int64, error) {
-	prefix := document.ID(owner, "")
+	prefix := storage.Pair(owner, "")
 	found, err := find[storage.Counter](ctx, d.counters, bson.M{"_id": bson.M{"$gte": prefix, "$lt": storage.PastPrefix(prefix)}}, options.Find())
 	return document.Totals(found), err
 }

@@ -55,7 +55,7 @@ func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bo
 		}
 		next := document.FromPost(*w.New)
 		for _, list := range next.Lists {
-			e := entry{Key: d.key(document.ID(string(list), next.Place)), List: d.key(string(list))}
+			e := entry{Key: d.key(storage.Pair(string(list), next.Place)), List: d.key(string(list))}
 			if tag, ok := strings.CutPrefix(string(list), model.TagLists); ok {
 				e.Tag = []string{tag}
 			}
@@ -73,7 +73,7 @@ func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error
 	}
 	ranges := make([]args, len(r.Lists))
 	for i, list := range r.Lists {
-		ranges[i] = d.bounds(document.ID(string(list), low), document.ID(string(list), high), r.Limit)
+		ranges[i] = d.bounds(storage.Pair(string(list), low), storage.Pair(string(list), high), r.Limit)
 	}
 	found, err := run[document.Head](ctx, d, locked("Post")+`
 UNWIND $ranges AS range

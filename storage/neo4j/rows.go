@@ -69,13 +69,13 @@ func (d *driver) Add(ctx context.Context, name string, owners []string, n int64)
 	var counters []args
 	// In one order, so that two transactions can't each wait for the other.
 	for _, owner := range slices.Sorted(slices.Values(owners)) {
-		counters = append(counters, args{"key": d.key(document.ID(owner, name)), "owner": owner})
+		counters = append(counters, args{"key": d.key(storage.Pair(owner, name)), "owner": owner})
 	}
 	return d.exec(ctx, add, args{"counters": counters, "name": name, "n": n})
 }
 
 func (d *driver) Totals(ctx context.Context, owner string) (map[string]int64, error) {
-	prefix := document.ID(owner, "")
+	prefix := storage.Pair(owner, "")
 	found, err := run[storage.Counter](ctx, d, readCounters, d.bounds(prefix, storage.PastPrefix(prefix), math.MaxInt32))
 	return document.Totals(found), err
 }

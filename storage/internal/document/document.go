@@ -3,26 +3,9 @@
 package document
 
 import (
-	"strconv"
-	"strings"
-
 	"billet/model"
 	"billet/storage"
 )
-
-// ID is one name for a member of a group, whatever either holds. Those of a group
-// sort as the members do. storage.Pair won't do for what is stored: its quoting
-// changes with the version of Unicode.
-func ID(group, member string) string { return strconv.Itoa(len(group)) + ":" + group + ":" + member }
-
-// SplitID undoes ID. Both parts of any other text are "".
-func SplitID(id string) (group, member string) {
-	length, rest, _ := strings.Cut(id, ":")
-	if n, err := strconv.Atoi(length); err == nil && n >= 0 && n < len(rest) {
-		return rest[:n], rest[n+1:]
-	}
-	return "", ""
-}
 
 // Revision is what a scan reads of a document.
 type Revision struct {

@@ -1,8 +1,6 @@
 package document
 
 import (
-	"fmt"
-
 	"billet/model"
 	"billet/storage"
 )
@@ -40,7 +38,7 @@ func FromPost(p model.Post) Post {
 func (h Head) read() (model.Head, error) {
 	date, err := model.ReadStoredDate(h.Date)
 	if err != nil {
-		err = &storage.Error{Kind: storage.ErrInvalid, Reason: fmt.Sprintf("the post %q is damaged: %v", h.Slug, err), Next: "mend it with the database's own shell"}
+		err = storage.Damaged(h.Slug, err)
 	}
 	return model.Head{
 		Slug: h.Slug, ID: h.ID, Title: h.Title, Summary: h.Summary, Tags: h.Tags, Owner: h.Owner,

@@ -51,7 +51,7 @@ func RowsByKey(documents []Row) map[storage.RowKey]storage.Row {
 }
 
 // RowID is one name for a row. Those of a shelf sort as their keys do.
-func RowID(key storage.RowKey) string { return ID(key.Shelf(), key.Key) }
+func RowID(key storage.RowKey) string { return storage.Pair(key.Shelf(), key.Key) }
 
 // RowIDs returns the RowID of each key.
 func RowIDs(keys []storage.RowKey) []string {
@@ -63,7 +63,7 @@ func RowIDs(keys []storage.RowKey) []string {
 }
 
 // RowKey undoes RowID.
-func RowKey(id string) storage.RowKey { return storage.OnShelf(SplitID(id)) }
+func RowKey(id string) storage.RowKey { return storage.OnShelf(storage.SplitPair(id)) }
 
 // RowBounds returns the ids that a range lies between, the lower first.
 func RowBounds(r storage.RowRange) (low, high string) {
@@ -82,11 +82,11 @@ func Totals(counters []storage.Counter) map[string]int64 {
 	return totals
 }
 
-// AfterCounters is the token that continues a scan in the order of ID(owner, name).
+// AfterCounters is the token that continues a scan in the order of storage.Pair(owner, name).
 func AfterCounters(counters []storage.Counter) string {
 	if len(counters) < storage.ScanSize {
 		return ""
 	}
 	last := counters[len(counters)-1]
-	return ID(last.Owner, last.Name)
+	return storage.Pair(last.Owner, last.Name)
 }
