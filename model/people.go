@@ -79,6 +79,11 @@ const (
 	Asking Relation = "asking"
 )
 
+// Describe says it in a few words; of a stranger, none.
+func (r Relation) Describe() string {
+	return map[Relation]string{Friend: "friend", Asked: "has your request", Asking: "wants to be your friend"}[r]
+}
+
 // Album is a named set of photos.
 type Album struct {
 	ID    string `json:"id"`

@@ -119,6 +119,14 @@ func (a Address) File() string {
 	return path
 }
 
+// Anywhere is a URL that means the same store whichever folder billet is started in.
+func (a Address) Anywhere() string {
+	if a.Scheme == "sqlite" {
+		a.Path = a.File()
+	}
+	return a.URL()
+}
+
 // HostsOr returns the hosts, with the port added to those that name none.
 func (a Address) HostsOr(port string) []string {
 	hosts := []string{}

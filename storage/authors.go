@@ -4,12 +4,15 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
 	"golang.org/x/crypto/argon2"
+	"golang.org/x/crypto/ssh"
 
 	"billet/model"
 )
@@ -69,6 +72,14 @@ func (s *Store) author(ctx context.Context, handle string) (model.Author, error)
 		}
 	}
 	return model.Author{}, s.fail(ErrNotFound, "see billet author list", "there is no author %q", handle)
+}
+
+// CheckAuthor refuses a handle without an account, so that a typo can't own posts.
+func (b *Blog) CheckAuthor(ctx context.Context) (err error) {
+	if b.me != model.DefaultOwner && b.me != "" {
+		_, err = b.store.author(ctx, b.me)
+	}
+	return err
 }
 
 // Profile is an author as another may see them.
@@ -157,13 +168,33 @@ func (b *Blog) SetPassword(ctx context.Context, password string) error {
 	return b.changeSecret(ctx, func(s *secret) { s.Password = hash })
 }
 
-// AllowKey lets an SSH public key, written "type base64", sign in as the author, or no longer.
-func (b *Blog) AllowKey(ctx context.Context, key string, allowed bool) error {
+// AllowKeys lets SSH public keys sign in as the author, or no longer. They
+// are written as in a .pub or authorized_keys file.
+func (b *Blog) AllowKeys(ctx context.Context, written string, allowed bool) error {
+	var keys []string
+	for line := range strings.Lines(written) {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		key, _, options, _, err := ssh.ParseAuthorizedKey([]byte(line))
+		if err != nil || len(options) > 0 { // a restriction that billet would ignore
+			keys = nil
+			break
+		}
+		keys = append(keys, keyText(key))
+	}
+	if keys == nil {
+		return b.store.invalid(errors.New("that isn't a plain SSH public key, as in a file that ends in .pub"))
+	}
 	return b.changeSecret(ctx, func(s *secret) {
-		if s.Keys = slices.DeleteFunc(s.Keys, func(k string) bool { return k == key }); allowed {
-			s.Keys = append(s.Keys, key)
+		if s.Keys = slices.DeleteFunc(s.Keys, func(key string) bool { return slices.Contains(keys, key) }); allowed {
+			s.Keys = append(s.Keys, keys...)
 		}
 	})
+}
+
+func keyText(key ssh.PublicKey) string {
+	return strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key)))
 }
 
 // Keys returns the author's SSH public keys.
@@ -189,8 +220,8 @@ func (s *Store) HasPassword(ctx context.Context, handle, password string) bool {
 }
 
 // HasKey reports whether an SSH public key is an author's.
-func (s *Store) HasKey(ctx context.Context, handle, key string) bool {
-	return slices.Contains(s.secretOf(ctx, handle).Keys, key)
+func (s *Store) HasKey(ctx context.Context, handle string, key ssh.PublicKey) bool {
+	return slices.Contains(s.secretOf(ctx, handle).Keys, keyText(key))
 }
 
 func (s *Store) secretOf(ctx context.Context, handle string) secret {

@@ -103,6 +103,12 @@ func (b *Blog) keep(event Event, post model.Post) error {
 	return b.history.Keep(b.Name(), event, post)
 }
 
+// KeepFound puts a version that was found outside the store in the history.
+func (b *Blog) KeepFound(post model.Post) error {
+	post.Rev = model.NewRevision()
+	return b.keep(Found, post)
+}
+
 // Conflict returns the version that a failed save ran into, and whether it
 // failed that way. The version is nil if the post was deleted.
 func Conflict(err error) (theirs *model.Post, ok bool) {

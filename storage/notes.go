@@ -166,6 +166,17 @@ func (b *Blog) Replies(ctx context.Context) ([]Reply, error) {
 	return values(items), err
 }
 
+// SeenThread clears what was unread in a thread of the author's.
+func (b *Blog) SeenThread(ctx context.Context, t Thread) error {
+	switch ctx = impatient(ctx); {
+	case t.Owner != b.me:
+		return nil
+	case t.IsWall():
+		return b.ResetUnread(ctx, model.NewOnWall)
+	}
+	return b.SeenReplies(ctx, t.Post.ID)
+}
+
 // SeenReplies takes the comments on a post off the author's unread ones; with no id, all of them.
 func (b *Blog) SeenReplies(ctx context.Context, postID string) error {
 	items, err := replies.All(ctx, b.d, b.me)

@@ -27,6 +27,10 @@ type Origin struct {
 	Front  []byte     `json:"front,omitempty"`
 	Was    model.Head `json:"was"`
 	Jekyll bool       `json:"jekyll,omitempty"`
+	// Imported files were there before their posts. Of the others, the front
+	// matter may have more than the post, whose own is then WasExtra.
+	Imported bool   `json:"imported,omitempty"`
+	WasExtra string `json:"was_extra,omitempty"`
 	// Wanted is the slug that the file asked for.
 	Wanted string `json:"wanted"`
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
+	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -131,6 +133,15 @@ func (s *Store) Close() error {
 		return nil
 	}
 	return a.driver.Close()
+}
+
+// CheckExists refuses a file that isn't there, for commands that would
+// otherwise make an empty one and report on that.
+func (s *Store) CheckExists() error {
+	if _, err := os.Stat(s.Address.File()); s.Address.Scheme == "sqlite" && errors.Is(err, fs.ErrNotExist) {
+		return s.fail(ErrNotFound, "check the name", "there is no file %s", s.Address.File())
+	}
+	return nil
 }
 
 // Latency is how long the last call took.

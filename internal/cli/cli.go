@@ -7,9 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/charmbracelet/colorprofile"
@@ -97,6 +99,9 @@ func (a *app) root(version string) *cobra.Command {
 	}{
 		{"Writing:", a.writingCommands()},
 		{"Reading:", a.readingCommands()},
+		{"People:", a.peopleCommands()},
+		{"Files:", a.folderCommands()},
+		{"Stores:", a.storeCommands()},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {
@@ -141,6 +146,7 @@ func (a *app) dial(nameOrURL string) (*storage.Store, error) {
 	}
 	store, err := a.engines.Dial(name, url)
 	if err == nil {
+		store.Known = slices.Collect(maps.Values(a.config.Stores))
 		a.opened = append(a.opened, store)
 	}
 	return store, err
@@ -159,7 +165,7 @@ func (a *app) author() (string, error) {
 	return handle, nil
 }
 
-func (a *app) blog(context.Context) (*storage.Blog, error) {
+func (a *app) blog(ctx context.Context) (*storage.Blog, error) {
 	handle, err := a.author()
 	if err != nil {
 		return nil, err
@@ -170,7 +176,8 @@ func (a *app) blog(context.Context) (*storage.Blog, error) {
 	}
 	h := history.Open(a.folders.Data, handle)
 	h.Warn = func(err error) { say("billet: %v", err) }
-	return store.As(handle, h), nil
+	blog := store.As(handle, h)
+	return blog, blog.CheckAuthor(ctx)
 }
 
 // say writes a line to stderr. It may quote what a user or a store wrote.

@@ -27,7 +27,7 @@ func (a *app) manualCommand() *cobra.Command {
 // documented yields the commands that do something.
 func documented(c *cobra.Command) iter.Seq[*cobra.Command] {
 	return func(yield func(*cobra.Command) bool) {
-		if c.Runnable() && !yield(c) {
+		if c.Annotations["family"] == "" && !yield(c) {
 			return
 		}
 		for _, sub := range c.Commands() {

@@ -115,26 +115,30 @@ func (p paging) bounds() (skip, take int, err error) {
 	return (p.page - 1) * p.limit, p.limit, nil
 }
 
+func (a *app) list(ctx context.Context, blog *storage.Blog, filter storage.Filter, p paging) error {
+	skip, take, err := p.bounds()
+	if err != nil {
+		return err
+	}
+	n := 0
+	for heads, err := range blog.Pages(ctx, filter, min(skip+take, 1000)) {
+		for _, head := range heads {
+			if n++; n > skip && n <= skip+take {
+				a.printHit(storage.Hit{Head: head}, model.Query{})
+			}
+		}
+		if err != nil || n >= skip+take {
+			return err
+		}
+	}
+	return nil
+}
+
 func (a *app) listCommand() *cobra.Command {
 	var filter storage.Filter
 	var p paging
 	c := a.onBlog("list", "List posts, newest first", 0, 0, func(ctx context.Context, blog *storage.Blog, _ []string) error {
-		skip, take, err := p.bounds()
-		if err != nil {
-			return err
-		}
-		n := 0
-		for heads, err := range blog.Pages(ctx, filter, min(skip+take, 1000)) {
-			for _, head := range heads {
-				if n++; n > skip && n <= skip+take {
-					a.printHit(storage.Hit{Head: head}, model.Query{})
-				}
-			}
-			if err != nil || n >= skip+take {
-				return err
-			}
-		}
-		return nil
+		return a.list(ctx, blog, filter, p)
 	})
 	c.Flags().StringArrayVar(&filter.Tags, "tag", nil, "only posts with this `TAG`; repeat it for several")
 	c.Flags().BoolVar(&filter.AnyTag, "any", false, "with any of the tags, not all of them")

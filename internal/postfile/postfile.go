@@ -42,6 +42,10 @@ type Dialect struct {
 type File struct {
 	model.Post
 	HasMatter bool
+	// Front is the file less its body, which is all that Rewrite needs of it.
+	Front []byte
+	// Categories are those of the Tags that the file calls so.
+	Categories []string
 	// Notes say what was decided for the author.
 	Notes []string
 
@@ -72,7 +76,7 @@ var spellings = map[field][]string{
 	tagsField:    {"tags", "tag", "taxonomies.tags", "categories", "category", "taxonomies.categories"},
 	summaryField: {"summary", "description", "excerpt"},
 	bylineField:  {"author", "authors"},
-	langField:    {"lang", "language"},
+	langField:    {"language", "lang"},
 }
 
 var truth = map[string]bool{"true": true, "yes": true, "on": true, "y": true, "1": true, "false": false, "no": false, "off": false, "n": false, "0": false}
@@ -94,7 +98,7 @@ func Parse(data []byte, dialect Dialect) (File, error) {
 		return File{}, err
 	}
 	f := File{HasMatter: p.syntax != noMatter, parts: p, from: map[field][]string{}}
-	f.Body = p.body
+	f.Body, f.Front = p.body, encodeLike(data, p.opening+p.matter+p.closing)
 	if err := f.read(tree, dialect); err != nil {
 		return File{}, err
 	}
@@ -153,6 +157,9 @@ func (f *File) read(tree mapping, dialect Dialect) error {
 	for _, key := range spellings[tagsField] {
 		if node := tree.get(key); node != nil && node.Kind != yaml.MappingNode {
 			f.Tags, f.from[tagsField] = append(f.Tags, tagsIn(node, key, dialect)...), append(f.from[tagsField], key)
+			if strings.HasPrefix(key, "categor") {
+				f.Categories = append(f.Categories, tagsIn(node, key, dialect)...)
+			}
 		}
 	}
 	f.Tags = model.CleanTags(f.Tags)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
 	"billet/internal/plain"
@@ -96,14 +97,22 @@ func Rewrite(data []byte, was, now model.Post, dialect Dialect) ([]byte, error) 
 			p.matter = strings.TrimSpace(p.matter)
 		}
 	}
-	text := p.opening + p.matter + p.closing + p.body
-	if order, ok := map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian}[string(data[:min(2, len(data))])]; ok {
-		return unicode.UTF16(order, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
+	return encodeLike(data, p.opening+p.matter+p.closing+p.body), nil
+}
+
+// encodeLike writes text in the encoding that a file's byte-order mark names.
+func encodeLike(file []byte, text string) []byte {
+	for mark, as := range map[string]encoding.Encoding{
+		"\ufeff":   encoding.Nop,
+		"\xff\xfe": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"\xfe\xff": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+	} {
+		if bytes.HasPrefix(file, []byte(mark)) {
+			encoded, _ := as.NewEncoder().String(text) // it is valid
+			return []byte(mark + encoded)
+		}
 	}
-	if bytes.HasPrefix(data, []byte("\ufeff")) {
-		text = "\ufeff" + text
-	}
-	return []byte(text), nil
+	return []byte(text)
 }
 
 // edit sets the key at a path, or without a value removes it.

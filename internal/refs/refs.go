@@ -81,6 +81,9 @@ func In(post model.Post) (refs []string) {
 	return refs
 }
 
+// Possible reports, quickly, whether a post can refer to an image at all.
+func Possible(post model.Post) bool { return mayHaveImage(post.Body) || mayHaveImage(post.Extra) }
+
 // mayHaveImage spares most posts from being parsed.
 func mayHaveImage(text string) bool {
 	for {

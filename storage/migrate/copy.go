@@ -32,6 +32,17 @@ type Copied struct {
 	Extra int `json:"extra"`
 }
 
+func (c Copied) String() string {
+	text := fmt.Sprintf("Verified %d posts and all that goes with them: %d items written, %d there already", c.Posts, c.Written, c.Same)
+	if c.Removed > 0 {
+		text += fmt.Sprintf(", %d removed", c.Removed)
+	}
+	if c.Kept > 0 {
+		text += fmt.Sprintf(", %d different", c.Kept)
+	}
+	return text + "."
+}
+
 // Copy copies a blog with its ids, dates and revisions, and reads all that it
 // wrote back to verify it. It calls kept for what it left different.
 func Copy(ctx context.Context, from, to *storage.Store, mode Mode, report storage.Report, kept func(Difference)) (c Copied, err error) {

@@ -127,6 +127,11 @@ type Difference struct {
 	How  How    `json:"how"`
 }
 
+// Describe says it in a line, given the two stores' names.
+func (d Difference) Describe(first, second string) string {
+	return d.Kind + " " + d.Key + " " + map[How]string{OnlyInFirst: "is only in " + first, OnlyInSecond: "is only in " + second, Differs: "differs"}[d.How]
+}
+
 // tally is the progress of work that several batches do at once.
 type tally struct {
 	mu          sync.Mutex

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"billet/internal/config"
+	"billet/internal/folder"
 	"billet/internal/history"
 	"billet/model"
 	"billet/storage"
@@ -59,6 +60,51 @@ type (
 	ToSettings struct{}
 )
 
+// ToImport asks for a folder to import.
+type ToImport struct{}
+
+// ToSync lets the operator settle what a sync couldn't.
+type ToSync struct{ Conflicts []folder.Conflict }
+
+// ToCompare and ToSideBySide hold stores against each other, and ToTransfer
+// copies, compares or moves the blog in use to the store with a name.
+type (
+	ToCompare    struct{}
+	ToSideBySide struct{ Other string }
+	ToTransfer   struct {
+		Kind  Transfer
+		Other string
+	}
+)
+
+// Transfer is something that is done with two stores.
+type Transfer string
+
+const (
+	Copy Transfer = "Copy"
+	Diff Transfer = "Diff"
+	Move Transfer = "Move"
+)
+
+// ToThread shows the comments on a post, or a wall.
+type ToThread struct{ Thread storage.Thread }
+
+// ToProfile shows an author, and ToAlbums their albums; without a handle, those of all friends.
+type (
+	ToProfile struct{ Handle string }
+	ToAlbums  struct {
+		Handle string
+		// Choose, if set, takes the photo that is opened.
+		Choose func(model.Album, model.Photo)
+	}
+)
+
+// ToPeople lists the authors, and ToInbox what is unread.
+type (
+	ToPeople struct{}
+	ToInbox  struct{}
+)
+
 // ToStore starts afresh on a store, as an author.
 type ToStore struct {
 	Store  *storage.Store
@@ -68,13 +114,23 @@ type ToStore struct {
 // ToConfig puts changed settings into force.
 type ToConfig struct{ Config config.Config }
 
-func (ToFeed) route()     {}
-func (ToReader) route()   {}
-func (ToEditor) route()   {}
-func (ToConflict) route() {}
-func (ToHistory) route()  {}
-func (ToTags) route()     {}
-func (ToSearch) route()   {}
-func (ToSettings) route() {}
-func (ToStore) route()    {}
-func (ToConfig) route()   {}
+func (ToFeed) route()       {}
+func (ToReader) route()     {}
+func (ToEditor) route()     {}
+func (ToConflict) route()   {}
+func (ToHistory) route()    {}
+func (ToTags) route()       {}
+func (ToSearch) route()     {}
+func (ToSettings) route()   {}
+func (ToStore) route()      {}
+func (ToConfig) route()     {}
+func (ToImport) route()     {}
+func (ToSync) route()       {}
+func (ToCompare) route()    {}
+func (ToSideBySide) route() {}
+func (ToTransfer) route()   {}
+func (ToThread) route()     {}
+func (ToProfile) route()    {}
+func (ToAlbums) route()     {}
+func (ToPeople) route()     {}
+func (ToInbox) route()      {}

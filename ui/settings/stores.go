@@ -137,10 +137,7 @@ func (s *settings) editStore(old string) {
 		} else if err = errors.Join(config.CheckName(name), err); err != nil {
 			return err
 		}
-		if address.Scheme == "sqlite" { // it must mean the same file wherever billet is started
-			address.Path = address.File()
-			url = address.URL()
-		}
+		url = address.Anywhere()
 		s.change(func(c *config.Config) {
 			delete(c.Stores, old)
 			if c.Stores[name] = url; c.Store == old && old != "" {

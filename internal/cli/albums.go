@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"billet/internal/imagefile"
+	"billet/model"
+	"billet/storage"
+	"billet/ui/text"
+)
+
+func (a *app) albumCommands() *cobra.Command {
+	var of, caption string
+	album := func(blog *storage.Blog, name string) model.Album {
+		return model.Album{Owner: cmp.Or(of, blog.Me()), Name: name}
+	}
+	printPhoto := func(p model.Photo) { result(a, p, p.ID+"  "+text.Clean(p.Caption)) }
+
+	create := a.onBlog("create NAME", "Make an empty album", 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
+		made, err := blog.MakeAlbum(ctx, args[0])
+		if err == nil {
+			result(a, made, text.Clean(made.Name))
+		}
+		return err
+	})
+	add := a.onBlog("add ALBUM FILE...", "Add JPEG, PNG, GIF or WebP photos to an album, which is made if need be", 2, -1, func(ctx context.Context, blog *storage.Blog, args []string) error {
+		for _, name := range args[1:] {
+			var photo model.Photo
+			data, err := imagefile.Read(name)
+			if err == nil {
+				photo, err = blog.AddPhoto(ctx, args[0], caption, data)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			printPhoto(photo)
+		}
+		return nil
+	})
+	add.Flags().StringVar(&caption, "caption", "", "the photos' `CAPTION`")
+	list := a.onBlog("list [HANDLE]", "List your albums, or a friend's", 0, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
+		albums, err := blog.Albums(ctx, handleIn(args, blog))
+		for _, one := range albums {
+			result(a, one, a.theme().Faint.Paint(one.Updated.Format("2006-01-02"))+"  "+text.Clean(one.Name))
+		}
+		return err
+	})
+	show := a.onBlog("show ALBUM", "List an album's photos", 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
+		photos, err := blog.Photos(ctx, album(blog, args[0]))
+		for _, photo := range photos {
+			printPhoto(photo)
+		}
+		if err == nil && album(blog, "").Owner != blog.Me() {
+			_ = blog.ResetUnread(ctx, model.NewPhotos) // they were shown, also where that can't be noted
+		}
+		return err
+	})
+	save := a.onBlog("save ALBUM PHOTO FILE", "Write a photo to a new file", 3, 3, func(ctx context.Context, blog *storage.Blog, args []string) error {
+		_, data, err := blog.Photo(ctx, album(blog, args[0]), args[1])
+		if err != nil {
+			return err
+		}
+		return imagefile.Write(args[2], data)
+	})
+	for _, c := range []*cobra.Command{show, save} {
+		c.Flags().StringVar(&of, "of", "", "the `HANDLE` of the friend whose album it is")
+	}
+	recaption := a.onBlog("caption ALBUM PHOTO CAPTION", "Change a photo's caption", 3, 3, func(ctx context.Context, blog *storage.Blog, args []string) error {
+		return blog.Caption(ctx, args[0], args[1], args[2])
+	})
+	var yes bool
+	remove := a.onBlog("rm ALBUM [PHOTO]", "Delete a photo, or a whole album", 1, 2, func(ctx context.Context, blog *storage.Blog, args []string) error {
+		if err := confirm(yes, "Photos have no history. Delete "+args[len(args)-1]+" for good?"); err != nil {
+			return err
+		}
+		if len(args) == 2 {
+			return blog.DeletePhoto(ctx, args[0], args[1])
+		}
+		return blog.DeleteAlbum(ctx, args[0])
+	})
+	remove.Flags().BoolVarP(&yes, "yes", "y", false, "don't ask")
+	return family("album", "Photo albums, which their owners' friends can see", create, add, list, show, save, recaption, remove)
+}

@@ -1,0 +1,30 @@
+// Package imagefile reads and writes the photos on this machine.
+package imagefile
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"billet/model"
+)
+
+// Read reads a file, but only as much as shows that it is over the limit.
+func Read(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, model.MaxFileBytes+1))
+}
+
+// Write makes a new file, and replaces none.
+func Write(name string, data []byte) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}
