@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -152,16 +151,21 @@ func (b *Blog) ChangeProfile(ctx context.Context, change func(*model.Author)) er
 	})
 }
 
-// MinPasswordChars is the length of the shortest password.
-const MinPasswordChars = 8
+// CheckPassword refuses one that is too short or too long. "" is no password.
+func CheckPassword(password string) error {
+	if n := utf8.RuneCountInString(password); n > 0 && n < 8 || n > 1000 {
+		return errors.New("a password has from 8 to 1,000 characters")
+	}
+	return nil
+}
 
 // SetPassword sets the author's password; "" removes it.
 func (b *Blog) SetPassword(ctx context.Context, password string) error {
+	if err := CheckPassword(password); err != nil {
+		return b.store.invalid(err)
+	}
 	var hash *passwordHash
 	if password != "" {
-		if n := utf8.RuneCountInString(password); n < MinPasswordChars || n > 1000 {
-			return b.store.invalid(fmt.Errorf("a password has from %d to 1,000 characters", MinPasswordChars))
-		}
 		hash = new(newPasswordHash())
 		hash.Argon2 = hash.of(password)
 	}

@@ -28,9 +28,9 @@ type Reply struct {
 // Thread is where notes stand: under a post, or on a wall.
 type Thread struct {
 	// Post is the post as Get returned it; it is zero for a wall.
-	Post model.Head
+	Post model.Head `json:"post"`
 	// Owner owns the post or the wall, and may delete any note there.
-	Owner string
+	Owner string `json:"owner"`
 }
 
 // CommentsOn is the thread under a post.
@@ -172,7 +172,7 @@ func (b *Blog) SeenThread(ctx context.Context, t Thread) error {
 	case t.Owner != b.me:
 		return nil
 	case t.IsWall():
-		return b.ResetUnread(ctx, model.NewOnWall)
+		return b.Glance(ctx, model.NewOnWall)
 	}
 	return b.SeenReplies(ctx, t.Post.ID)
 }

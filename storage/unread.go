@@ -73,6 +73,12 @@ func (b *Blog) ResetUnread(ctx context.Context, names ...model.Counter) error {
 	})
 }
 
+// Glance resets a counter because its things are being shown. Reading mustn't
+// wait, so it gives up if writes are paused.
+func (b *Blog) Glance(ctx context.Context, name model.Counter) error {
+	return b.ResetUnread(impatient(ctx), name)
+}
+
 // Seen takes n off one of the author's counters.
 func (b *Blog) Seen(ctx context.Context, name model.Counter, n int64) error {
 	_, err := b.moveMark(ctx, name, func(was int64) int64 { return max(0, was-n) })

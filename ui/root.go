@@ -38,6 +38,9 @@ type Model struct {
 	// Aborted is why the first screen couldn't open, if it couldn't.
 	Aborted error
 
+	unread   int64
+	watching screen.Task
+
 	commands []tea.Cmd
 	// last is the work that must be done before the program ends.
 	last     sync.WaitGroup
@@ -59,6 +62,7 @@ func New(env screen.Env, themeSetting string, first screen.Route) *Model {
 func (m *Model) Init() tea.Cmd {
 	m.Do(tea.RequestBackgroundColor)
 	m.watchWarnings()
+	m.watchUnread()
 	return m.flush()
 }
 
@@ -96,7 +100,8 @@ func (m *Model) begin() {
 	if first := m.first; first != nil {
 		m.first = nil
 		m.Go(first)
-		if _, reading := first.(screen.ToReader); !reading {
+		switch first.(type) {
+		case screen.ToFeed, screen.ToEditor:
 			m.offerUnsaved(true)
 		}
 	}
@@ -206,6 +211,9 @@ func (m *Model) Close(b *screen.Base) {
 		m.Quit()
 	} else if wasInFront {
 		m.front().Show()
+	}
+	if m.unread > 0 { // that screen may have shown some of it
+		m.watchUnread()
 	}
 }
 

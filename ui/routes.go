@@ -1,21 +1,27 @@
 package ui
 
 import (
-	"fmt"
-
 	"billet/internal/config"
 	"billet/internal/history"
 	"billet/internal/spell"
 	"billet/storage"
+	"billet/ui/albums"
+	"billet/ui/comparison"
 	"billet/ui/conflict"
 	"billet/ui/editor"
 	"billet/ui/feed"
+	"billet/ui/inbox"
 	"billet/ui/keys"
+	"billet/ui/people"
+	"billet/ui/picture"
 	"billet/ui/reader"
 	"billet/ui/screen"
 	"billet/ui/search"
 	"billet/ui/settings"
+	"billet/ui/sidebyside"
 	"billet/ui/tags"
+	"billet/ui/thread"
+	"billet/ui/transfer"
 	"billet/ui/versions"
 )
 
@@ -30,6 +36,14 @@ func (m *Model) Go(route screen.Route) {
 		m.Push(tags.New(m.env))
 	case screen.ToSearch:
 		m.Push(search.New(m.env))
+	case screen.ToThread:
+		m.Push(thread.New(m.env, to))
+	case screen.ToPeople:
+		m.Push(people.New(m.env, to))
+	case screen.ToProfile:
+		m.Push(people.Profile(m.env, to.Handle))
+	case screen.ToPicture:
+		m.Push(picture.New(m.env, to))
 	default:
 		if m.env.History != nil {
 			m.goAsAuthor(route)
@@ -45,6 +59,10 @@ func (m *Model) goAsAuthor(route screen.Route) {
 		m.Push(conflict.New(m.env, to))
 	case screen.ToHistory:
 		m.Push(versions.New(m.env, to))
+	case screen.ToAlbums:
+		m.Push(albums.New(m.env, to))
+	case screen.ToInbox:
+		m.Push(inbox.New(m.env))
 	default:
 		if m.env.Operator != nil {
 			m.goAsOperator(route, m.env.Operator)
@@ -56,6 +74,20 @@ func (m *Model) goAsOperator(route screen.Route, operator *screen.Operator) {
 	switch to := route.(type) {
 	case screen.ToSettings:
 		m.Push(settings.New(m.env, operator))
+	case screen.ToCompare:
+		m.Push(comparison.New(m.env, operator))
+	case screen.ToSideBySide:
+		if other, err := operator.Dial(to.Other); err != nil {
+			m.Fail(err)
+		} else {
+			m.Push(sidebyside.New(m.env, other))
+		}
+	case screen.ToImport:
+		transfer.Import(m.env, operator)
+	case screen.ToTransfer:
+		transfer.Between(m.env, operator, to)
+	case screen.ToSync:
+		m.Push(transfer.Settle(m.env, to.Conflicts))
 	case screen.ToStore:
 		m.switchStore(operator, to)
 	case screen.ToConfig:
@@ -73,18 +105,25 @@ func SpellerFor(c config.Config) screen.Speller {
 }
 
 var places = map[*keys.Action]screen.Route{
-	keys.New:      screen.ToEditor{},
-	keys.Search:   screen.ToSearch{},
-	keys.Tags:     screen.ToTags{},
-	keys.Drafts:   screen.ToFeed{Filter: storage.Filter{Drafts: true}},
-	keys.Settings: screen.ToSettings{},
-	keys.History:  screen.ToHistory{},
+	keys.New:         screen.ToEditor{},
+	keys.Search:      screen.ToSearch{},
+	keys.Tags:        screen.ToTags{},
+	keys.Drafts:      screen.ToFeed{Filter: storage.Filter{Drafts: true}},
+	keys.Settings:    screen.ToSettings{},
+	keys.History:     screen.ToHistory{},
+	keys.Import:      screen.ToImport{},
+	keys.Compare:     screen.ToCompare{},
+	keys.Inbox:       screen.ToInbox{},
+	keys.People:      screen.ToPeople{},
+	keys.FriendsFeed: screen.ToFeed{Friends: true},
 }
 
 // goTo does the actions that lead somewhere.
 func (m *Model) goTo(a *keys.Action) {
 	if a == keys.Unsaved {
 		m.offerUnsaved(false)
+	} else if a == keys.MyProfile {
+		m.Go(screen.ToProfile{Handle: m.env.Blog.Me()})
 	} else if route, ok := places[a]; ok {
 		m.Go(route)
 	}
@@ -92,20 +131,22 @@ func (m *Model) goTo(a *keys.Action) {
 
 // switchStore closes every screen, so that nothing of the old store is left to show.
 func (m *Model) switchStore(operator *screen.Operator, to screen.ToStore) {
-	m.closeAll()
 	if old := operator.Store; old != to.Store {
 		m.Finally(func() { _ = old.Close() })
 	}
-	operator.Store, m.env.History = to.Store, history.Open(operator.Folders.Data, to.Author)
+	operator.Store = to.Store
+	m.closeAll()
+	m.env.History, m.env.Shared, m.unread = history.Open(operator.Folders.Data, to.Author), false, 0
 	m.env.Blog = to.Store.As(to.Author, m.env.History)
 	m.env.History.Warn = m.warn
 	m.Go(screen.ToFeed{})
-	m.Notify(fmt.Sprintf("Now on %s", to.Store.Name))
+	m.Notify("Now on " + to.Store.Name)
+	m.watchUnread()
 
 	folders, name := operator.Folders, to.Store.Name
 	if _, named := operator.Config.Stores[name]; named && to.Store.Address.Scheme != "memory" {
 		m.Finally(func() {
-			if _, err := folders.Change(func(c *config.Config) { c.Store = name }); err != nil {
+			if _, err := folders.Change(func(c *config.Config) { c.Store, c.Author = name, to.Author }); err != nil {
 				m.warn(err)
 			}
 		})

@@ -46,7 +46,11 @@ func (m *Model) offer(left []history.Left) {
 	dialog.Ask(m.env, title, words,
 		dialog.Choice{Key: "r", Label: "restore it", Do: func() {
 			release(left[1:])
-			m.Go(screen.ToEditor{Left: &first})
+			if first.Thread != nil {
+				m.Go(screen.ToThread{Thread: *first.Thread, Left: &first})
+			} else {
+				m.Go(screen.ToEditor{Left: &first})
+			}
 		}},
 		dialog.Choice{Key: "x", Label: "discard", Do: func() {
 			m.Finally(func() {

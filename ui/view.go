@@ -74,6 +74,12 @@ func (m *Model) status(front screen.View) string {
 	} else if latency := blog.Latency(); latency > 0 {
 		left += t.Faint.Paint(" " + text.Duration(latency))
 	}
+	if m.env.Shared && blog.Me() != "" {
+		left += t.Faint.Paint(" @" + blog.Me())
+	}
+	if m.unread > 0 {
+		left += " " + t.Title.Paint("● "+text.Number(int(m.unread))+" new")
+	}
 	if m.notice != "" {
 		left += "  " + t.Good.Paint(text.Clean(m.notice))
 	} else if front.State != "" {

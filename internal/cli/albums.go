@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"billet/internal/imagefile"
+	"billet/internal/userfile"
 	"billet/model"
 	"billet/storage"
 	"billet/ui/text"
@@ -30,7 +30,7 @@ func (a *app) albumCommands() *cobra.Command {
 	add := a.onBlog("add ALBUM FILE...", "Add JPEG, PNG, GIF or WebP photos to an album, which is made if need be", 2, -1, func(ctx context.Context, blog *storage.Blog, args []string) error {
 		for _, name := range args[1:] {
 			var photo model.Photo
-			data, err := imagefile.Read(name)
+			data, err := userfile.ReadImage(name)
 			if err == nil {
 				photo, err = blog.AddPhoto(ctx, args[0], caption, data)
 			}
@@ -55,7 +55,7 @@ func (a *app) albumCommands() *cobra.Command {
 			printPhoto(photo)
 		}
 		if err == nil && album(blog, "").Owner != blog.Me() {
-			_ = blog.ResetUnread(ctx, model.NewPhotos) // they were shown, also where that can't be noted
+			_ = blog.Glance(ctx, model.NewPhotos) // they were shown, also where that can't be noted
 		}
 		return err
 	})
@@ -64,7 +64,7 @@ func (a *app) albumCommands() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return imagefile.Write(args[2], data)
+		return userfile.Write(args[2], data)
 	})
 	for _, c := range []*cobra.Command{show, save} {
 		c.Flags().StringVar(&of, "of", "", "the `HANDLE` of the friend whose album it is")

@@ -192,7 +192,10 @@ func (a *app) friendCommands() *cobra.Command {
 		if err == nil && len(friends) > 0 {
 			err = a.list(ctx, blog, storage.Filter{Owners: friends}, p)
 		}
-		return cmp.Or(err, blog.ResetUnread(ctx, model.NewPosts))
+		if err == nil {
+			_ = blog.Glance(ctx, model.NewPosts) // they were shown, also where that can't be noted
+		}
+		return err
 	})
 	remove := step("remove", "End a friendship, or take a request back", (*storage.Blog).Unfriend)
 	remove.Aliases = []string{"rm"}

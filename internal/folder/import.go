@@ -311,7 +311,7 @@ func (in *importer) record(ctx context.Context, src source, l *link, post model.
 		notes = append(notes, fmt.Sprintf("another post has the slug %s, so this one is %s", origin.Wanted, post.Slug))
 	}
 	if outcome != Unchanged && post.Status == model.Scheduled {
-		notes = append(notes, "it is dated in the future, so it is scheduled")
+		notes = append(notes, "it is scheduled for "+post.Date.Format("2 January 2006"))
 	}
 	missing, err := in.images(ctx, src, post)
 	if err == nil {

@@ -26,6 +26,8 @@ type Unsaved struct {
 	Edit   storage.Edit `json:"edit"`
 	// Date is the date as it was typed, which may be no date yet.
 	Date string `json:"date"`
+	// Thread is where the text was to go, if it is a comment and no post.
+	Thread *storage.Thread `json:"thread,omitempty"`
 }
 
 func (u Unsaved) format() int { return u.Format }

@@ -41,6 +41,9 @@ func (c *conflict) Layout() {
 }
 
 func (c *conflict) Scope() keys.Scope {
+	if c.Keep == nil {
+		return keys.Scope{Groups: []*keys.Group{keys.Moving}, Hints: []*keys.Action{keys.Back}}
+	}
 	return keys.Scope{Groups: []*keys.Group{keys.Conflict, keys.Moving}, Hints: []*keys.Action{keys.KeepBoth, keys.KeepTheirs, keys.KeepMine, keys.Back}}
 }
 
@@ -57,7 +60,10 @@ func (c *conflict) Input(msg tea.Msg) { c.scroll.Mouse(msg) }
 
 func (c *conflict) View() screen.View {
 	column := func(a *keys.Action, name string) string {
-		return text.Bold.Paint(name) + "  " + c.Theme.Accent.Paint(c.Key(a)) + c.Theme.Faint.Paint(" keeps this")
+		if name = text.Bold.Paint(text.Clean(name)); c.Keep == nil {
+			return name
+		}
+		return name + "  " + c.Theme.Accent.Paint(c.Key(a)) + c.Theme.Faint.Paint(" keeps this")
 	}
 	rows := []string{text.Fit(column(keys.KeepTheirs, c.TheirsName), diff.Column(c.Inner())+3) + column(keys.KeepMine, c.MineName), ""}
 	rows = text.Indent(append(rows, c.scroll.Of(c.sides.Rows)...), screen.Margin)

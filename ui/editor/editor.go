@@ -9,6 +9,7 @@ import (
 	"billet/internal/history"
 	"billet/model"
 	"billet/storage"
+	"billet/ui/autosave"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/textarea"
@@ -35,7 +36,7 @@ type editor struct {
 	early []func()
 
 	loading, saving screen.Task
-	autosave
+	keeper          *autosave.Keeper
 	finder
 	preview
 	spelling
@@ -45,7 +46,7 @@ type editor struct {
 func New(env *screen.Env, to screen.ToEditor) screen.Screen {
 	e := &editor{Base: screen.NewBase(env), route: to, fields: newFields(env), body: textarea.New(env)}
 	e.body.Markdown, e.body.Placeholder = true, "Write in Markdown."
-	e.slot, e.preview.on = env.History.NewSlot(), true
+	e.keeper, e.preview.on = autosave.New(&e.Base, e.state, e.unsaved), true
 	return e
 }
 
@@ -53,7 +54,7 @@ func (e *editor) Show() {
 	switch to, blog := e.route, e.Blog; {
 	case e.ready || e.loading.Busy():
 	case to.Left != nil:
-		e.slot = to.Left.Slot
+		e.keeper.Slot = to.Left.Slot
 		e.start(to.Left.Edit, true)
 		e.date.SetText(to.Left.Date)
 	case to.Start != nil:
@@ -100,13 +101,21 @@ func (e *editor) changes() int {
 
 func (e *editor) dirty() bool { return e.fresh || e.changes() != e.savedAt }
 
+// state is what the keeper goes by. Both parts only grow.
+func (e *editor) state() int {
+	if !e.dirty() {
+		return 0
+	}
+	return 1 + e.changes() + e.savedAt
+}
+
 // Layout also follows up on whatever a key has done.
 func (e *editor) Layout() {
 	if !e.ready {
 		return
 	}
 	e.arrange()
-	e.keepSoon()
+	e.keeper.Soon()
 	e.previewSoon()
 	e.spellSoon()
 }
@@ -153,6 +162,8 @@ func (e *editor) Act(a *keys.Action) bool {
 		e.Go(screen.ToHistory{PostID: e.edit.Post.ID, Restore: e.take})
 	case keys.External:
 		e.handOver()
+	case keys.InsertPhoto:
+		e.insertPhoto()
 	case keys.Details:
 		e.toggleDetails()
 	case keys.FindText, keys.Replace:
@@ -233,7 +244,7 @@ func (e *editor) take(post model.Post) {
 	e.Layout()
 }
 
-func (e *editor) Close() { e.closeSlot() }
+func (e *editor) Close() { e.keeper.Close() }
 
 // unsaved is the text as the history keeps it.
 func (e *editor) unsaved() *history.Unsaved {

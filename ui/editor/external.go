@@ -63,7 +63,7 @@ func (e *editor) runEditor(path string) {
 func (e *editor) takeBack(path string, post model.Post) {
 	e.header.Focus = inBody
 	e.take(post)
-	e.keepNow(func() { e.Do(func() tea.Msg { _ = os.RemoveAll(filepath.Dir(path)); return nil }) })
+	e.keeper.Now(func() { e.Do(func() tea.Msg { _ = os.RemoveAll(filepath.Dir(path)); return nil }) })
 }
 
 func (e *editor) askToMend(path, content string, cause error) {

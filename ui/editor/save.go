@@ -71,6 +71,7 @@ func (e *editor) store(send way, stored func()) {
 	}
 	sentAt, slug, date := e.changes(), e.slug.String(), e.date.String()
 	again := func() { e.store(send, stored) }
+	e.After(new(screen.Task), 500*time.Millisecond, func() {}) // a frame, to say why if it has to wait
 	screen.Run(&e.Base, &e.saving, func(ctx context.Context) (storage.Edit, error) { return send(ctx, sent) }, func(saved storage.Edit, err error) {
 		defer e.Layout()
 		e.Writes++
@@ -154,7 +155,7 @@ func (e *editor) leave(then func()) {
 	}
 	dialog.Ask(e.Env, "Unsaved text", "Saving makes nothing public. Text that you keep for later stays on this machine, and is offered at the next start.",
 		dialog.Choice{Key: "s", Label: "save", Do: func() { e.save(then) }},
-		dialog.Choice{Key: "k", Label: "keep for later", Do: func() { e.keepNow(then) }},
+		dialog.Choice{Key: "k", Label: "keep for later", Do: func() { e.keeper.Now(then) }},
 		dialog.Choice{Key: "d", Label: "discard", Do: func() { e.discard(then) }},
 		dialog.Choice{Label: "go on writing", Do: func() {}},
 	)

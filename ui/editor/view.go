@@ -101,6 +101,8 @@ func (e *editor) View() screen.View {
 
 func (e *editor) status() string {
 	switch state := posts.State(e.edit.Post.Head, e.edit.Working != ""); {
+	case e.saving.Busy() && e.Blog.Waiting():
+		return "waiting: the blog is being moved"
 	case e.saving.Busy():
 		return "saving…"
 	case e.dirty():

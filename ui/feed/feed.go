@@ -4,6 +4,7 @@ package feed
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,7 +25,9 @@ type feed struct {
 	screen.Base
 	filter storage.Filter
 	title  string
-	list   *posts.List
+	// friends fills in the filter's owners before each reload.
+	friends bool
+	list    *posts.List
 
 	// loadedAt is Env.Writes as it was when the posts were loaded; -1 before.
 	loadedAt int
@@ -38,7 +41,7 @@ type feed struct {
 
 // New returns the feed of the posts that a route chooses.
 func New(env *screen.Env, to screen.ToFeed) screen.Screen {
-	f := &feed{Base: screen.NewBase(env), filter: to.Filter, title: to.Title, loadedAt: -1, total: -1}
+	f := &feed{Base: screen.NewBase(env), filter: to.Filter, title: to.Title, friends: to.Friends, loadedAt: -1, total: -1}
 	f.list = posts.NewList(&f.Base)
 	return f
 }
@@ -57,7 +60,21 @@ func (f *feed) Layout() {
 
 func (f *feed) reload() {
 	f.loadedAt = f.Writes
-	f.load(model.Cursor{}, max(pageSize, f.list.Index+pageSize))
+	if !f.friends {
+		f.load(model.Cursor{}, f.list.Index+pageSize)
+		return
+	}
+	blog := f.Blog
+	screen.Run(&f.Base, &f.paging, func(ctx context.Context) ([]string, error) {
+		_ = blog.Glance(ctx, model.NewPosts) // they show, also where that can't be noted
+		return blog.Friends(ctx, blog.Me())
+	}, func(friends []string, err error) {
+		if f.filter.Owners = friends; err != nil {
+			f.failed(err)
+		} else if len(friends) > 0 {
+			f.load(model.Cursor{}, f.list.Index+pageSize)
+		}
+	})
 }
 
 func (f *feed) load(after model.Cursor, limit int) {
@@ -120,7 +137,11 @@ func (f *feed) Scope() keys.Scope {
 	if f.filter.Drafts {
 		hints = []*keys.Action{keys.Open, keys.Edit, keys.Publish, keys.Delete, keys.Back}
 	}
-	return keys.Scope{Groups: []*keys.Group{keys.Places, keys.Post, keys.Feed, keys.Moving}, Hints: hints}
+	groups := []*keys.Group{keys.Places, keys.Post, keys.Feed, keys.Moving}
+	if f.Shared {
+		groups, hints = slices.Insert(groups, 2, keys.Social), slices.Insert(hints, 2, keys.Inbox, keys.People)
+	}
+	return keys.Scope{Groups: groups, Hints: hints}
 }
 
 func (f *feed) Act(a *keys.Action) bool {
@@ -133,6 +154,8 @@ func (f *feed) Act(a *keys.Action) bool {
 		f.chooseLanguage()
 	case a == keys.Drafts:
 		return f.filter.Drafts
+	case a == keys.FriendsFeed:
+		return f.friends
 	case a == keys.Open && chosen:
 		f.Go(screen.ToReader{Slug: head.Slug, Filter: f.filter, Moved: func(to model.Head) { f.list.Choose(to.ID); f.Layout() }})
 	default:
@@ -166,6 +189,8 @@ func (f *feed) name() string {
 	switch joint := map[bool]string{false: " and #", true: " or #"}[f.filter.AnyTag]; {
 	case f.title != "":
 		name = f.title
+	case f.friends:
+		name = "Friends' posts"
 	case f.filter.Drafts:
 		name = "Drafts"
 	case len(f.filter.Tags) > 0:
@@ -194,6 +219,8 @@ func (f *feed) View() screen.View {
 		body = f.Message("Loading from "+f.Blog.Name()+"…", keys.Settings)
 	case f.filter.Drafts:
 		body = f.Message("You have no drafts.", keys.New, keys.Back)
+	case f.friends:
+		body = f.Message("No friend of yours has published anything.", keys.People, keys.Back)
 	case f.name() != "Latest":
 		body = f.Message("No post matches.", keys.Back)
 	default:

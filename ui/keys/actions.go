@@ -33,6 +33,7 @@ var (
 	History  = Places.add(Author, "history", "History of all posts, deleted ones too", "H")
 	Unsaved  = Places.add(Author, "unsaved", "Text that was left unsaved", "U")
 	Import   = Places.add(Operator, "import", "Import a folder or a WordPress export", "I")
+	Compare  = Places.add(Operator, "compare", "Compare stores", "C")
 )
 
 var (
@@ -56,16 +57,18 @@ var (
 var (
 	Reader = group("reader", "Reader")
 
-	Find      = Reader.add(Guest, "find", "Find in the post", "/", "ctrl+f")
-	NextMatch = Reader.add(Guest, "next_match", "Next match", "n")
-	LastMatch = Reader.add(Guest, "previous_match", "Previous match", "N")
-	Outline   = Reader.add(Guest, "outline", "Jump to a heading", "o")
-	Links     = Reader.add(Guest, "links", "Open a link or footnote", "l")
-	CopyLink  = Reader.add(Guest, "copy_link", "Copy a link", "y")
-	JumpBack  = Reader.add(Guest, "jump_back", "Return from a jump", "backspace")
-	Follow    = Reader.add(Guest, "tags", "Follow one of its tags", "t")
-	Older     = Reader.add(Guest, "next", "Next post", "right", "]")
-	Newer     = Reader.add(Guest, "previous", "Previous post", "left", "[")
+	Find         = Reader.add(Guest, "find", "Find in the post", "/", "ctrl+f")
+	NextMatch    = Reader.add(Guest, "next_match", "Next match", "n")
+	LastMatch    = Reader.add(Guest, "previous_match", "Previous match", "N")
+	Outline      = Reader.add(Guest, "outline", "Jump to a heading", "o")
+	Links        = Reader.add(Guest, "links", "Open a link or footnote", "l")
+	CopyLink     = Reader.add(Guest, "copy_link", "Copy a link", "y")
+	JumpBack     = Reader.add(Guest, "jump_back", "Return from a jump", "backspace")
+	Follow       = Reader.add(Guest, "tags", "Follow one of its tags", "t")
+	Comments     = Reader.add(Guest, "comments", "Read and write comments", "c")
+	Translations = Reader.add(Guest, "translations", "Another language", "L")
+	Older        = Reader.add(Guest, "next", "Next post", "right", "]")
+	Newer        = Reader.add(Guest, "previous", "Previous post", "left", "[")
 )
 
 var (
@@ -94,6 +97,8 @@ var (
 	Preview     = Editor.add(Author, "preview", "Show or hide the preview", "ctrl+l", "f2")
 	Focus       = Editor.add(Author, "focus", "Show only the text", "ctrl+o", "f3")
 	External    = Editor.add(Operator, "external", "Hand the post to $VISUAL or $EDITOR", "ctrl+e")
+	Browser     = Editor.add(Operator, "browser", "Preview in the browser", "alt+w", "f5")
+	InsertPhoto = Editor.add(Author, "photo", "Insert a photo from your albums", "alt+a", "f6")
 	OldVersions = Editor.add(Author, "versions", "Earlier versions", "alt+v", "f4")
 	DeleteText  = Editor.add(Author, "delete", "Delete the post", "alt+x", "f8")
 )
@@ -171,8 +176,87 @@ var (
 var (
 	Stores = group("settings", "Settings")
 
-	AddStore    = Stores.add(Operator, "add", "Add a store", "a")
-	EditStore   = Stores.add(Operator, "edit", "Edit a store", "e")
-	TestStore   = Stores.add(Operator, "test", "Test a store", "t")
-	RemoveStore = Stores.add(Operator, "remove", "Forget a store; its data stays", "x", "delete")
+	AddStore      = Stores.add(Operator, "add", "Add a store", "a")
+	EditStore     = Stores.add(Operator, "edit", "Edit a store", "e")
+	TestStore     = Stores.add(Operator, "test", "Test a store", "t")
+	RemoveStore   = Stores.add(Operator, "remove", "Forget a store; its data stays", "x", "delete")
+	CompareStores = Stores.add(Operator, "compare", "Compare stores", "C")
+	SideBySide    = Stores.add(Operator, "side_by_side", "Browse it beside the one in use", "v")
+	CopyTo        = Stores.add(Operator, "copy", "Copy the blog to it", "c")
+	DiffWith      = Stores.add(Operator, "diff", "List how it differs from the one in use", "d")
+	MoveTo        = Stores.add(Operator, "move", "Move the blog to it", "M")
+)
+
+// Social is in force once a blog has accounts.
+var (
+	Social = group("social", "On a shared blog")
+
+	Inbox       = Social.add(Author, "inbox", "What you haven't seen", "i")
+	People      = Social.add(Guest, "people", "Authors and friends", "P")
+	FriendsFeed = Social.add(Author, "friends", "Your friends' posts", "f")
+	MyProfile   = Social.add(Author, "me", "Your profile, wall and albums", "m")
+	PostAuthor  = Social.add(Guest, "author", "The post's author", "a")
+)
+
+var (
+	Thread = group("thread", "Comments and walls")
+
+	WriteNote  = Thread.add(Author, "write", "Write something", "c", "n")
+	DeleteNote = Thread.add(Author, "delete", "Delete it", "x", "delete")
+	NoteWriter = Thread.add(Guest, "author", "Its writer's profile", "a")
+
+	Composing = group("compose", "Writing a comment")
+
+	Send = Composing.add(Author, "send", "Send it", "ctrl+s")
+)
+
+var (
+	Person = group("person", "People")
+
+	Befriend    = Person.add(Author, "befriend", "Ask to be their friend", "f")
+	Accept      = Person.add(Author, "accept", "Accept their request", "a")
+	Decline     = Person.add(Author, "decline", "Decline their request", "d")
+	Unfriend    = Person.add(Author, "remove", "End the friendship, or take your request back", "x")
+	EditProfile = Person.add(Author, "edit", "Edit your profile", "e")
+	Password    = Person.add(Author, "password", "Set your password for SSH", "w")
+	AddKey      = Person.add(Author, "key", "Add an SSH key", "K")
+
+	Mail = group("inbox", "Inbox")
+
+	MarkRead = Mail.add(Author, "mark_read", "Mark as read", "x")
+)
+
+var (
+	Shelf = group("albums", "Albums")
+
+	NewAlbum    = Shelf.add(Author, "new", "Make an album", "n")
+	DeleteAlbum = Shelf.add(Author, "delete", "Delete an album", "x", "delete")
+
+	Photos = group("photos", "Photos")
+
+	NextPhoto   = Photos.add(Author, "next", "Next photo", "right")
+	LastPhoto   = Photos.add(Author, "previous", "Previous photo", "left")
+	UsePhoto    = Photos.add(Author, "insert", "Insert it in the post being written", "enter")
+	AddPhoto    = Photos.add(Operator, "add", "Add a photo from this machine", "a")
+	Caption     = Photos.add(Author, "caption", "Change its caption", "e")
+	SavePhoto   = Photos.add(Operator, "save", "Save it as a file", "s")
+	DeletePhoto = Photos.add(Author, "delete", "Delete it", "x", "delete")
+)
+
+var (
+	Setup = group("compare", "Comparing stores")
+
+	Start      = Setup.add(Operator, "run", "Run the comparison", "enter")
+	Change     = Setup.add(Operator, "change", "Tick a store, or take the next value", "space", "right")
+	ChangeBack = Setup.add(Operator, "change_back", "Take the value before", "left")
+
+	Results = group("results", "A comparison's results")
+
+	AboutStores = Results.add(Operator, "about", "All about the stores and their answers", "i")
+	SaveResult  = Results.add(Operator, "save", "Save as Markdown or JSON", "s")
+
+	Panes = group("panes", "Side by side")
+
+	PaneTags       = Panes.add(Operator, "tags", "Between posts and tags", "t", "tab")
+	NextDifference = Panes.add(Operator, "next_difference", "Next difference", "n")
 )

@@ -16,6 +16,10 @@ import (
 // Act does an action of keys.Post, and reports whether it was one. After a
 // change it calls changed, saying whether the post is gone.
 func Act(s *screen.Base, a *keys.Action, head model.Head, changed func(gone bool)) bool {
+	if a == keys.PostAuthor {
+		s.Go(screen.ToProfile{Handle: head.Owner})
+		return true
+	}
 	blog, kept := s.Blog, func() { changed(false) }
 	do := map[*keys.Action]func(){
 		keys.Edit:     func() { s.Go(screen.ToEditor{Slug: head.Slug}) },

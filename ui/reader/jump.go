@@ -1,11 +1,14 @@
 package reader
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
 
+	"billet/internal/refs"
 	"billet/internal/shortcode"
 	"billet/model"
 	"billet/ui/dialog"
@@ -97,6 +100,8 @@ func (r *reader) follow(link string) {
 		})
 	case text.IsWebLink(link):
 		r.copyLink(link)
+	case refs.IsImage(link):
+		r.Go(screen.ToPicture{Title: link, Fetch: r.image(link)})
 	default:
 		blog := r.Blog
 		name, _, _ := strings.Cut(shortcode.Target(strings.TrimPrefix(link, shortcode.PostScheme)), "#")
@@ -107,5 +112,18 @@ func (r *reader) follow(link string) {
 				r.Go(screen.ToReader{Slug: post.Slug})
 			}
 		})
+	}
+}
+
+// image returns the way to fetch one of the post's own.
+func (r *reader) image(link string) func(context.Context) ([]byte, error) {
+	blog, post := r.Blog, r.post
+	return func(ctx context.Context) ([]byte, error) {
+		ref, _ := refs.Of(link)
+		stored, err := blog.Attachments(ctx, post.Head)
+		if i := slices.IndexFunc(stored, func(a model.Attachment) bool { return a.Ref == ref }); i >= 0 {
+			return blog.Attachment(ctx, post, stored[i])
+		}
+		return nil, cmp.Or(err, errors.New("this image isn't stored with the post"))
 	}
 }

@@ -27,8 +27,9 @@ type reader struct {
 	loadedAt int
 
 	// heading stands above the page, and scrolls with it.
-	heading []string
-	page    markdown.Page
+	heading  []string
+	page     markdown.Page
+	comments []string
 	// options are those that the page was, or is being, rendered with.
 	options markdown.Options
 	scroll  list.Scroll
@@ -38,7 +39,7 @@ type reader struct {
 	jumps []int
 	finder
 
-	loading, rendering screen.Task
+	loading, rendering, commenting screen.Task
 }
 
 // New returns the reader for a post.
@@ -80,7 +81,7 @@ func (r *reader) load(slug string) {
 		}
 		r.remember()
 		if l.post.ID != r.post.ID {
-			r.jumps, r.finder = nil, finder{}
+			r.jumps, r.finder, r.comments = nil, finder{}, nil
 		}
 		r.post, r.changed, r.route.Slug = l.post, l.changed, l.post.Slug
 		r.scroll.Top, r.wanted, r.options = 0, nil, markdown.Options{}
@@ -101,7 +102,9 @@ func (r *reader) currentOptions() markdown.Options {
 }
 
 func (r *reader) Layout() {
-	r.fit()
+	if r.fit(); r.post.ID != "" {
+		r.loadComments()
+	}
 	if options, body := r.currentOptions(), r.post.Body; options != r.options && r.post.ID != "" {
 		r.options = options
 		screen.Load(&r.Base, &r.rendering, func(ctx context.Context) (markdown.Page, error) {
@@ -132,7 +135,9 @@ func (r *reader) show(page markdown.Page, options markdown.Options, whole bool) 
 	}
 }
 
-func (r *reader) fit() { r.scroll.Fit(len(r.heading)+len(r.page.Rows)+1, r.Height-r.finder.height()) }
+func (r *reader) fit() {
+	r.scroll.Fit(len(r.heading)+len(r.page.Rows)+len(r.comments)+1, r.Height-r.finder.height())
+}
 
 // reveal scrolls to a row of the page, unless it shows.
 func (r *reader) reveal(row int) {
@@ -169,7 +174,11 @@ func (r *reader) Scope() keys.Scope {
 	} else if !r.Blog.Owns(r.post.Head) {
 		hints = hints[1:]
 	}
-	return keys.Scope{Groups: []*keys.Group{keys.Reader, keys.Post, keys.Moving}, Hints: hints}
+	groups := []*keys.Group{keys.Reader, keys.Post, keys.Moving}
+	if r.Shared {
+		groups, hints = append(groups, keys.Social), slices.Insert(hints, 1, keys.Comments)
+	}
+	return keys.Scope{Groups: groups, Hints: hints}
 }
 
 func (r *reader) Act(a *keys.Action) bool {
@@ -181,6 +190,10 @@ func (r *reader) Act(a *keys.Action) bool {
 		r.step(a == keys.Newer)
 	case keys.Follow:
 		r.pickTag()
+	case keys.Comments:
+		r.Go(screen.ToThread{Thread: storage.CommentsOn(r.post.Head)})
+	case keys.Translations:
+		r.pickTranslation()
 	case keys.Outline:
 		r.pickHeading()
 	case keys.Links, keys.CopyLink:
@@ -246,6 +259,8 @@ func (r *reader) View() screen.View {
 	for y := range rows {
 		if row := r.scroll.Top + y - len(r.heading); row >= 0 && row < len(r.page.Rows) {
 			rows[y] = r.marked(row, posts.Marked(r.Theme, r.page.Rows[row].Line, r.route.Query)).String()
+		} else if row -= len(r.page.Rows); row >= 0 && row < len(r.comments) && !r.rendering.Busy() {
+			rows[y] = r.comments[row]
 		}
 	}
 	view := screen.View{Rows: r.Clipped(text.Indent(rows, left)), Position: r.scroll.Position()}

@@ -2,6 +2,8 @@ package screen
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -31,6 +33,8 @@ type Env struct {
 	// Cells is how this terminal counts the width of text.
 	Cells ansi.Method
 
+	// Shared says that the blog has accounts.
+	Shared bool
 	// Writes counts changes to the blog, so that a screen can tell when it is stale.
 	Writes int
 	// Places remembers how far each post was read, by its id.
@@ -72,6 +76,34 @@ type Operator struct {
 	Folders config.Folders
 	Config  config.Config
 	Desktop Desktop
+}
+
+// Names returns those of the stores in the settings, and of the one in use if it isn't among them.
+func (o *Operator) Names() []string {
+	names := o.Config.Names()
+	if !slices.Contains(names, o.Store.Name) {
+		names = append(names, o.Store.Name)
+	}
+	return names
+}
+
+// URL returns that of a store with one of those names. A URL stands for itself.
+func (o *Operator) URL(name string) string {
+	if url, ok := o.Config.Stores[name]; ok {
+		return url
+	} else if name == o.Store.Name {
+		return o.Store.Address.URL()
+	}
+	return name
+}
+
+// Dial returns a connection of its own to a store, for the caller to close.
+func (o *Operator) Dial(name string) (*storage.Store, error) {
+	store, err := o.Engines.Dial(name, o.URL(name))
+	if err == nil {
+		store.Known = slices.Collect(maps.Values(o.Config.Stores))
+	}
+	return store, err
 }
 
 // Desktop is the machine's other programs.

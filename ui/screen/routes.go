@@ -1,6 +1,8 @@
 package screen
 
 import (
+	"context"
+
 	"billet/internal/config"
 	"billet/internal/folder"
 	"billet/internal/history"
@@ -16,6 +18,8 @@ type ToFeed struct {
 	Filter storage.Filter
 	// Title names the list, if the filter's own name won't do.
 	Title string
+	// Friends narrows it to the author's friends.
+	Friends bool
 }
 
 // ToReader opens a post.
@@ -43,7 +47,8 @@ type ToConflict struct {
 	Theirs *model.Post
 	// Names head the two columns, if "yours" and "theirs" won't do.
 	MineName, TheirsName string
-	Keep                 func(mine, theirs bool)
+	// Keep is nil if the two are only to be looked at.
+	Keep func(mine, theirs bool)
 }
 
 // ToHistory lists the versions of a post, or without an id all posts that have any.
@@ -74,6 +79,8 @@ type (
 	ToTransfer   struct {
 		Kind  Transfer
 		Other string
+		// Then follows a move, or a copy that was agreed to already.
+		Then func()
 	}
 )
 
@@ -87,7 +94,19 @@ const (
 )
 
 // ToThread shows the comments on a post, or a wall.
-type ToThread struct{ Thread storage.Thread }
+type ToThread struct {
+	Thread storage.Thread
+	// Left is a note that wasn't sent.
+	Left *history.Left
+}
+
+// ToPicture shows an image.
+type ToPicture struct {
+	Title string
+	Fetch func(context.Context) ([]byte, error)
+}
+
+func (ToPicture) route() {}
 
 // ToProfile shows an author, and ToAlbums their albums; without a handle, those of all friends.
 type (
@@ -101,7 +120,7 @@ type (
 
 // ToPeople lists the authors, and ToInbox what is unread.
 type (
-	ToPeople struct{}
+	ToPeople struct{ FriendsOf string }
 	ToInbox  struct{}
 )
 

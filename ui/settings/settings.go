@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"billet/internal/config"
+	"billet/storage"
 	"billet/ui/keys"
 	"billet/ui/list"
 	"billet/ui/screen"
@@ -21,6 +22,7 @@ type settings struct {
 	// tests holds what each store last answered, by name.
 	tests     map[string]*test
 	switching screen.Task
+	dialled   []*storage.Store
 }
 
 // option is a setting with few values, which Enter goes through.
@@ -40,26 +42,32 @@ var options = []option{
 // New returns the settings screen.
 func New(env *screen.Env, operator *screen.Operator) screen.Screen {
 	s := &settings{Base: screen.NewBase(env), operator: operator, tests: map[string]*test{}}
-	s.cursor.Index = max(0, slices.Index(s.stores(), s.Blog.Name()))
+	s.cursor.Index = max(0, slices.Index(s.operator.Names(), s.Blog.Name()))
 	return s
 }
 
-func (s *settings) Layout() { s.cursor.Fit(len(s.stores())+len(options), len(s.stores())+len(options)) }
+func (s *settings) Layout() {
+	s.cursor.Fit(len(s.operator.Names())+len(options)+1, len(s.operator.Names())+len(options)+1)
+}
 
 func (s *settings) Scope() keys.Scope {
 	return keys.Scope{
 		Groups: []*keys.Group{keys.Stores, keys.Moving},
-		Hints:  []*keys.Action{keys.Open, keys.AddStore, keys.TestStore, keys.EditStore, keys.RemoveStore, keys.Back},
+		Hints:  []*keys.Action{keys.Open, keys.AddStore, keys.TestStore, keys.CopyTo, keys.CompareStores, keys.SideBySide, keys.EditStore, keys.RemoveStore, keys.Back},
 	}
 }
 
 func (s *settings) Act(a *keys.Action) bool {
-	switch stores := s.stores(); {
+	switch stores := s.operator.Names(); {
 	case a == keys.AddStore:
 		s.editStore("")
+	case a == keys.CompareStores:
+		s.Go(screen.ToCompare{})
 	case s.cursor.Act(a):
 	case s.cursor.Index < len(stores):
 		return s.storeAct(a, stores[s.cursor.Index])
+	case a == keys.Open && s.cursor.Index == len(stores)+len(options):
+		s.pickAuthor()
 	case a == keys.Open:
 		o := options[s.cursor.Index-len(stores)]
 		next := o.values[(slices.Index(o.values, *o.field(&s.operator.Config))+1)%len(o.values)]
@@ -96,7 +104,7 @@ func (s *settings) View() screen.View {
 			chosenEnd = len(rows)
 		}
 	}
-	stores := s.stores()
+	stores := s.operator.Names()
 	for i, name := range stores {
 		inUse := ""
 		if name == s.Blog.Name() {
@@ -109,6 +117,7 @@ func (s *settings) View() screen.View {
 	for i, o := range options {
 		add(len(stores)+i, text.Fit(o.label, 11), text.Fit(*o.field(&s.operator.Config), 11)+t.Faint.Paint(o.note))
 	}
+	add(len(stores)+len(options), text.Fit("Author", 11), text.Fit(s.Blog.Me(), max(11, len(s.Blog.Me())+1))+t.Faint.Paint("for a store that several people share"))
 	rows = rows[min(len(rows), max(0, chosenEnd+1-s.Height+screen.HeaderRows)):]
 	return screen.View{Rows: append(s.Header("Settings", ""), s.Clipped(text.Indent(rows, screen.Margin))...)}
 }

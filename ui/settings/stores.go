@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"billet/internal/config"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/migrate"
 	"billet/ui/dialog"
 	"billet/ui/form"
 	"billet/ui/keys"
@@ -24,25 +26,9 @@ type test struct {
 	failure error
 }
 
-// stores names those in the settings, and the one in use if --store gave its URL.
-func (s *settings) stores() []string {
-	names := s.operator.Config.Names()
-	if !slices.Contains(names, s.Blog.Name()) {
-		names = append(names, s.Blog.Name())
-	}
-	return names
-}
-
-func (s *settings) url(name string) string {
-	if url, ok := s.operator.Config.Stores[name]; ok {
-		return url
-	}
-	return s.operator.Store.Address.URL()
-}
-
 func (s *settings) describe(name string, width int) []string {
 	t := s.Theme
-	address, err := storage.ParseAddress(s.url(name))
+	address, err := storage.ParseAddress(s.operator.URL(name))
 	rows := []string{t.Faint.Paint(text.Clean(address.String()))}
 	switch result := s.tests[name]; {
 	case err != nil:
@@ -68,6 +54,8 @@ func (s *settings) storeAct(a *keys.Action, name string) bool {
 		s.editStore(name)
 	case keys.RemoveStore:
 		s.removeStore(name)
+	case keys.SideBySide, keys.CopyTo, keys.DiffWith, keys.MoveTo:
+		s.between(a, name)
 	default:
 		return false
 	}
@@ -75,7 +63,7 @@ func (s *settings) storeAct(a *keys.Action, name string) bool {
 }
 
 func (s *settings) test(name string) {
-	engines, url, result := s.operator.Engines, s.url(name), &test{}
+	engines, url, result := s.operator.Engines, s.operator.URL(name), &test{}
 	s.tests[name] = result
 	screen.Run(&s.Base, &result.Task, func(ctx context.Context) (string, error) {
 		info, latency, err := engines.Probe(ctx, name, url)
@@ -83,24 +71,75 @@ func (s *settings) test(name string) {
 	}, func(answer string, err error) { result.answer, result.failure = answer, err })
 }
 
+// between does something with the store in use and another.
+func (s *settings) between(a *keys.Action, name string) {
+	switch {
+	case name == s.Blog.Name():
+		s.Notify("Choose a store other than the one in use")
+	case a == keys.SideBySide:
+		s.Go(screen.ToSideBySide{Other: name})
+	case a == keys.CopyTo:
+		s.Go(screen.ToTransfer{Kind: screen.Copy, Other: name})
+	case a == keys.DiffWith:
+		s.Go(screen.ToTransfer{Kind: screen.Diff, Other: name})
+	default:
+		s.Go(screen.ToTransfer{Kind: screen.Move, Other: name, Then: func() { s.switchTo(name) }})
+	}
+}
+
 // switchTo leaves the store in use as it is until the other has answered.
 func (s *settings) switchTo(name string) {
-	engines, url, result := s.operator.Engines, s.url(name), &test{}
-	if address, _ := storage.ParseAddress(url); name == s.Blog.Name() && address.URL() == s.operator.Store.Address.URL() && !s.Blog.Down() {
+	here, me, result := s.operator.Store, s.Blog.Me(), &test{}
+	store, err := s.operator.Dial(name)
+	if err == nil && name == here.Name && store.Address.URL() == here.Address.URL() && !s.Blog.Down() {
 		s.Notify(name + " is in use")
 		return
 	}
-	for other, t := range s.tests {
-		if t.answer == "" && t.failure == nil && !t.Busy() { // a switch that this one replaces
-			delete(s.tests, other)
-		}
+	// A switch that this one replaces has nothing more to say.
+	maps.DeleteFunc(s.tests, func(_ string, t *test) bool { return t.answer == "" && t.failure == nil && !t.Busy() })
+	if s.tests[name], result.failure = result, err; err != nil {
+		return
 	}
-	s.tests[name] = result
-	screen.Run(&s.Base, &s.switching, func(ctx context.Context) (*storage.Store, error) { return engines.Open(ctx, name, url) }, func(store *storage.Store, err error) {
-		if result.failure = err; err == nil {
-			s.Go(screen.ToStore{Store: store, Author: s.Blog.Me()})
+	s.dialled = append(s.dialled, store)
+	type found struct {
+		author    string
+		worthCopy bool
+	}
+	screen.Run(&s.Base, &s.switching, func(ctx context.Context) (found, error) {
+		empty, err := migrate.Empty(ctx, store)
+		f := found{author: me}
+		if err == nil && empty && store.Address.Scheme != "memory" && !s.Blog.Down() {
+			hereEmpty, err := migrate.Empty(ctx, here)
+			f.worthCopy = !hereEmpty && err == nil
+		}
+		if err == nil && errors.Is(store.As(me, nil).CheckAuthor(ctx), storage.ErrNotFound) {
+			f.author = model.DefaultOwner
+		}
+		return f, err
+	}, func(f found, err error) {
+		enter := func(author string) func() {
+			return func() { s.Go(screen.ToStore{Store: store, Author: author}) }
+		}
+		switch result.failure = err; {
+		case err != nil:
+		case !f.worthCopy:
+			enter(f.author)()
+		default:
+			delete(s.tests, name)
+			dialog.Ask(s.Env, name+" is empty", "Your posts are in "+here.Name+", and stay there either way.",
+				dialog.Choice{Key: "c", Label: "copy them and switch", Do: func() { s.Go(screen.ToTransfer{Kind: screen.Copy, Other: name, Then: enter(me)}) }},
+				dialog.Choice{Key: "s", Label: "just switch", Do: enter(f.author)})
 		}
 	})
+}
+
+// Close ends the connections that didn't come into use.
+func (s *settings) Close() {
+	for _, store := range s.dialled {
+		if store != s.operator.Store {
+			s.Finally(func() { _ = store.Close() })
+		}
+	}
 }
 
 // passwordIn finds the password in a URL, also in one that is only half typed.
@@ -120,7 +159,7 @@ func (s *settings) editStore(old string) {
 	title, name, url := "Add a store", form.NewField(s.Env, "Name", "", "what to call it"), form.NewField(s.Env, "URL", "", "")
 	if url.Hide = passwordIn; old != "" {
 		title = "Edit " + old
-		if url.Reset(s.url(old)); config.CheckName(old) == nil {
+		if url.Reset(s.operator.URL(old)); config.CheckName(old) == nil {
 			name.Reset(old)
 		}
 	}
@@ -145,7 +184,7 @@ func (s *settings) editStore(old string) {
 			}
 		}, func() {
 			s.Layout()
-			s.cursor.To(slices.Index(s.stores(), name))
+			s.cursor.To(slices.Index(s.operator.Names(), name))
 			if old == s.Blog.Name() {
 				s.switchTo(name)
 			} else {

@@ -1,5 +1,5 @@
-// Package imagefile reads and writes the photos on this machine.
-package imagefile
+// Package userfile reads and writes the files that a user names.
+package userfile
 
 import (
 	"errors"
@@ -9,8 +9,8 @@ import (
 	"billet/model"
 )
 
-// Read reads a file, but only as much as shows that it is over the limit.
-func Read(name string) ([]byte, error) {
+// ReadImage reads a file, but only as much as shows that it is over the limit.
+func ReadImage(name string) ([]byte, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
