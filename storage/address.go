@@ -127,6 +127,14 @@ func (a Address) Anywhere() string {
 	return a.URL()
 }
 
+// Identity is the same for all URLs of one blog that differ only in how they sign in.
+func (a Address) Identity() string {
+	if a.Scheme == "sqlite" {
+		a.Path = a.File()
+	}
+	return fmt.Sprint(a.Scheme, a.Hosts, a.Path, " ", a.Blog)
+}
+
 // HostsOr returns the hosts, with the port added to those that name none.
 func (a Address) HostsOr(port string) []string {
 	hosts := []string{}

@@ -141,6 +141,8 @@ func (s *Store) admit(ctx context.Context, toCounters bool) error {
 		switch state := item.Value; {
 		case state.OnlyCounters && !toCounters:
 			return nil
+		case s.Discreet && (state.Phase == Moved || state.Phase == Receiving):
+			return s.fail(ErrDenied, "try again in a while", "the blog is moving to another store")
 		case state.Phase == Moved:
 			return s.fail(ErrDenied, "switch to that store to write", "the blog has moved to %s", state.Peer)
 		case state.Phase == Receiving:
@@ -180,7 +182,10 @@ func (s *Store) counterStore(ctx context.Context) (*Store, error) {
 	if g.counters == nil || g.counters.Address.String() != url {
 		counters, err := s.dialPeer(url)
 		if err != nil {
-			return nil, err
+			return nil, s.timed(ctx, readTime, func(context.Context) error { return err })
+		}
+		if counters.Discreet = s.Discreet; s.Discreet {
+			counters.Name = s.Name
 		}
 		g.counters = counters
 		context.AfterFunc(s.background, func() { _ = counters.Close() })

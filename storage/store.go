@@ -30,6 +30,8 @@ type Store struct {
 	// clear errors.
 	Driver Driver
 
+	// Discreet keeps addresses out of errors, for a store that visitors use. Its Name must have none.
+	Discreet bool
 	// Known are the URLs in the user's settings, with their passwords, in case
 	// the blog's counters have moved to one of them.
 	Known []string
@@ -178,6 +180,9 @@ func (s *Store) timed(ctx context.Context, limit time.Duration, do func(context.
 	}
 	failure.Store = s.Name
 	s.down.Store(errors.Is(&failure, ErrUnavailable))
+	if s.Discreet {
+		failure.Reason, failure.Next = "the blog's store can't be used just now", "try again in a while"
+	}
 	if password, _ := s.password(); password != "" {
 		failure.Reason = strings.ReplaceAll(failure.Reason, password, "***")
 	}

@@ -29,6 +29,16 @@ type History struct {
 	dir string
 	// Warn is told when a version can't be kept, since the save goes ahead.
 	Warn func(error)
+	// Discreet keeps the machine's paths out of errors, for an author who is a visitor.
+	Discreet bool
+}
+
+// trouble returns an error as this history's author may see it.
+func (h *History) trouble(err error) error {
+	if err != nil && h.Discreet {
+		return errors.New("the server's disk has failed; tell the blog's owner")
+	}
+	return err
 }
 
 // Open returns the history of an author. The folder is made when it is needed.
@@ -54,7 +64,7 @@ func (h *History) Keep(store string, event storage.Event, post model.Post) error
 	v := Version{format, time.Now(), store, event, post}
 	err := write(filepath.Join(dir, v.At.UTC().Format("20060102T150405.000000000")+suffix), v)
 	if err != nil {
-		err = fmt.Errorf("the local history can't be written: %w", err)
+		err = fmt.Errorf("the local history can't be written: %w", h.trouble(err))
 		h.Warn(err)
 	}
 	return err
@@ -67,7 +77,8 @@ func (h *History) Versions(postID string) ([]Version, error) {
 	for _, name := range slices.Backward(names(dir)) {
 		paths = append(paths, filepath.Join(dir, name))
 	}
-	return readAll(paths)
+	versions, err := readAll(paths)
+	return versions, h.trouble(err)
 }
 
 // Latest returns the last version of every post, deleted ones too, newest first.
@@ -84,7 +95,7 @@ func (h *History) Latest() ([]Version, error) {
 	}
 	latest, unread := readAll(paths)
 	slices.SortFunc(latest, func(a, b Version) int { return b.At.Compare(a.At) })
-	return latest, errors.Join(err, unread)
+	return latest, h.trouble(errors.Join(err, unread))
 }
 
 func (h *History) postDir(id string) string { return filepath.Join(h.dir, "posts", safe(id)) }

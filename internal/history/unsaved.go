@@ -36,6 +36,7 @@ func (u Unsaved) format() int { return u.Format }
 // program, tells a slot that is in use from one that was left behind.
 type Slot struct {
 	path string
+	of   *History
 
 	mu   sync.Mutex
 	lock *flock.Flock
@@ -49,7 +50,7 @@ func (h *History) NewSlot() *Slot { return h.slot(model.NewID()) }
 
 func (h *History) slot(name string) *Slot {
 	path := filepath.Join(h.dir, "unsaved", name)
-	return &Slot{path: path + ".json", lock: flock.New(path + ".lock")}
+	return &Slot{path: path + ".json", of: h, lock: flock.New(path + ".lock")}
 }
 
 // Write replaces the slot's text, or with nil empties it. n must grow with each call.
@@ -62,7 +63,7 @@ func (s *Slot) Write(n int, text *Unsaved) error {
 	s.written = n
 	if text == nil {
 		if err := os.Remove(s.path); !errors.Is(err, fs.ErrNotExist) {
-			return err
+			return s.of.trouble(err)
 		}
 		return nil
 	}
@@ -76,7 +77,7 @@ func (s *Slot) Write(n int, text *Unsaved) error {
 		err = write(s.path, u)
 	}
 	if err != nil {
-		return fmt.Errorf("your text can't be kept on this machine: %w", err)
+		return fmt.Errorf("your text can't be kept on this machine: %w", s.of.trouble(err))
 	}
 	return nil
 }
@@ -117,7 +118,7 @@ func (h *History) Left() (left []Left, err error) {
 		}
 	}
 	slices.SortFunc(left, func(a, b Left) int { return b.At.Compare(a.At) })
-	return left, err
+	return left, h.trouble(err)
 }
 
 // Discard keeps text that its author has dropped among the versions.

@@ -77,7 +77,7 @@ func (w Workload) corpus(ctx context.Context) (corpus []model.Post, _ error) {
 		}
 		for _, head := range heads {
 			if post, ok := posts[head.Slug]; ok && !post.Draft() && len(corpus) < w.Posts {
-				post.Owner = ""
+				post.Owner, post.Rev = "", ""
 				corpus = append(corpus, post)
 			}
 		}

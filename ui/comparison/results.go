@@ -82,7 +82,7 @@ func (r *results) Layout() {
 }
 
 func (r *results) Scope() keys.Scope {
-	return keys.Scope{Groups: []*keys.Group{keys.Results, keys.Moving}, Hints: []*keys.Action{keys.Down, keys.AboutStores, keys.SaveResult, keys.Back}}
+	return keys.Scope{Groups: []*keys.Group{keys.Results, keys.Moving}, Hints: []*keys.Action{keys.AboutStores, keys.SaveResult, keys.Back}}
 }
 
 func (r *results) Act(a *keys.Action) bool {

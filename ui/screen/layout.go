@@ -29,7 +29,7 @@ func (b *Base) Column() (left, width int) {
 // Header returns the rows that name a screen. note is faint, and title is made safe.
 func (b *Base) Header(title, note string) []string {
 	row := b.Theme.Title.Paint("billet") + b.Theme.Faint.Paint("  /  ") + text.Bold.Paint(text.Clean(title)) + "  " + b.Theme.Faint.Paint(text.Clean(note))
-	return []string{"", text.Spaces(Margin) + text.Truncate(row, b.Inner()), ""}
+	return []string{"", text.Truncate(text.Spaces(Margin)+row, b.Width-Margin), ""}
 }
 
 // Message returns a few calm words for a screen that has nothing else to show.
@@ -37,9 +37,13 @@ func (b *Base) Header(title, note string) []string {
 func (b *Base) Message(headline string, offers ...*keys.Action) []string {
 	rows := append([]string{""}, text.Wrap(text.Clean(headline), min(ProseWidth, b.Inner()-Margin))...)
 	rows = append(rows, "")
+	width := 0
+	for _, a := range offers {
+		width = max(width, text.Width(b.Key(a))+3)
+	}
 	for _, a := range offers {
 		if a.Role <= b.Role() {
-			rows = append(rows, b.Theme.Accent.Paint(text.Fit(b.Key(a), 7))+b.Theme.Faint.Paint(a.Help))
+			rows = append(rows, b.Theme.Accent.Paint(text.Fit(b.Key(a), width))+b.Theme.Faint.Paint(a.Help))
 		}
 	}
 	return b.Clipped(text.Indent(rows, 2*Margin))

@@ -1,0 +1,222 @@
+package e2e
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"billet/model"
+	"billet/storage"
+	"billet/storage/migrate"
+	"billet/storage/storagetest"
+)
+
+// writer is a client that writes until it is stopped, and knows what was acknowledged.
+type writer struct {
+	// posts has each slug's body, or "" once it is deleted.
+	posts    map[string]string
+	comments []string
+	counted  int64
+	// longest is the longest that a write took.
+	longest time.Duration
+}
+
+// run follows the blog to the other store when it is told to.
+func (w *writer) run(ctx context.Context, name string, blog, moved *storage.Blog, thread storage.Thread) error {
+	lasting := context.WithoutCancel(ctx)
+	write := func(do func() error) error {
+		start := time.Now()
+		defer func() { w.longest = max(w.longest, time.Since(start)) }()
+		for {
+			err := do()
+			if !errors.Is(err, storage.ErrDenied) || time.Since(start) > 30*time.Second {
+				return err
+			}
+			blog = moved
+			time.Sleep(20 * time.Millisecond)
+		}
+	}
+	for n := 0; ctx.Err() == nil; n++ {
+		post, note := storagetest.Post(fmt.Sprint(name, "-", n), n, "live"), storagetest.Note(fmt.Sprint(name, " ", n))
+		save := func() error {
+			saved, err := blog.Save(lasting, post)
+			if err == nil {
+				post, w.posts[post.Slug] = saved, saved.Body
+			}
+			return err
+		}
+		steps := []func() error{
+			save,
+			func() error { post.Body = "edited"; return save() },
+			func() error { _, err := blog.Write(lasting, thread, note); return err },
+			func() error { return blog.AddUnread(lasting, model.NewPhotos, 1, "ann") },
+			func() error { w.posts[post.Slug] = ""; return blog.Delete(lasting, post.Head) },
+		}
+		for _, step := range steps[:4+n%2] {
+			if err := write(step); err != nil {
+				return err
+			}
+			time.Sleep(40 * time.Millisecond)
+		}
+		w.comments, w.counted = append(w.comments, note.Text), w.counted+1
+	}
+	return nil
+}
+
+func TestALiveMoveLosesNothing(t *testing.T) {
+	for name, onlyCounters := range map[string]bool{"blog": false, "counters": true} {
+		t.Run(name, func(t *testing.T) {
+			from, to := fresh(t, "mysql"), fresh(t, "dynamodb")
+			posts := sized(600, 10_000)
+			fill(t, from, posts)
+			first, err := from.As("ann", nil).Get(t.Context(), "entry-0")
+			must(t, err)
+
+			ctx, stop := context.WithCancel(t.Context())
+			var group sync.WaitGroup
+			writers := make([]writer, 8)
+			for i := range writers {
+				writers[i].posts = map[string]string{}
+				own, other := connect(t, "mysql", from.Address.URL()), connect(t, "dynamodb", to.Address.URL())
+				own.Known = []string{to.Address.URL()}
+				group.Go(func() {
+					if err := writers[i].run(ctx, fmt.Sprint("w", i), own.As("ann", nil), other.As("ann", nil), storage.CommentsOn(first.Head)); err != nil {
+						t.Error(err)
+					}
+				})
+			}
+			group.Go(func() {
+				for reader := from.As("", nil); ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+					if heads, err := reader.Page(t.Context(), storage.Filter{}, model.Cursor{}, 20); err != nil || len(heads) != 20 {
+						t.Errorf("a read gave %d posts, %v", len(heads), err)
+					}
+				}
+			})
+			moved, err := migrate.Move(t.Context(), from, to, onlyCounters, nil)
+			time.Sleep(1500 * time.Millisecond) // for writes on the far side
+			stop()
+			group.Wait()
+			must(t, err)
+
+			home := to
+			if from.Known = []string{to.Address.URL()}; onlyCounters {
+				home = from
+			}
+			longest := holdsAll(t, home, first, writers, posts)
+			if totals, _ := to.Driver.Totals(t.Context(), "ann"); totals["photos"] == 0 {
+				t.Error("the counters aren't in the new store")
+			}
+			t.Logf("%d posts: the pause took %v, and the longest write %v", posts, moved.Paused, longest)
+		})
+	}
+}
+
+// holdsAll checks that a store has each acknowledged write exactly once.
+func holdsAll(t *testing.T, store *storage.Store, commented model.Post, writers []writer, posts int) (longest time.Duration) {
+	blog := store.As("ann", nil)
+	notes, err := blog.PublicComments(t.Context(), commented)
+	must(t, err)
+	comments := map[string]int{}
+	for _, note := range notes {
+		comments[note.Text]++
+	}
+	var counted int64
+	for _, w := range writers {
+		for slug, body := range w.posts {
+			if post, _ := blog.Get(t.Context(), slug); post.Body != body {
+				t.Errorf("%s has %q, want %q", slug, post.Body, body)
+			}
+			posts += min(1, len(body))
+		}
+		for _, text := range w.comments {
+			if comments[text] != 1 {
+				t.Errorf("the comment %q is there %d times", text, comments[text])
+			}
+		}
+		counted, longest = counted+w.counted, max(longest, w.longest)
+	}
+	totals, err := store.Driver.Totals(t.Context(), "ann")
+	must(t, err)
+	if n, _, err := blog.Count(t.Context(), storage.Filter{}); n != posts || totals["photos"] != counted || counted == 0 || err != nil {
+		t.Errorf("got %d posts and a count of %d, %v; want %d and %d", n, totals["photos"], err, posts, counted)
+	}
+	sound(t, store)
+	return longest
+}
+
+// dying is a store whose state can be written only so many times.
+type dying struct {
+	storage.Driver
+	writes *int
+}
+
+func (d dying) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool, error) {
+	if writes[0].Family == storage.States {
+		if *d.writes--; *d.writes < 0 {
+			return nil, errors.New("killed")
+		}
+	}
+	return d.Driver.PutRows(ctx, writes)
+}
+
+func TestAMoveThatDiesCanBeResumedOrCalledOff(t *testing.T) {
+	for lives := range 6 {
+		for _, then := range []string{"resumed", "called off", "left"} {
+			if then == "left" && lives != 3 {
+				continue
+			}
+			t.Run(fmt.Sprintf("after %d states, %s", lives, then), func(t *testing.T) {
+				t.Parallel()
+				synctest.Test(t, func(t *testing.T) { dieAndGoOn(t, lives, then) })
+			})
+		}
+	}
+}
+
+func dieAndGoOn(t *testing.T, lives int, then string) {
+	ctx, from, to := t.Context(), fresh(t, "sqlite"), fresh(t, "sqlite")
+	fill(t, from, 10)
+	mortal := engines[0]
+	mortal.Connect = func(ctx context.Context, a storage.Address) (storage.Driver, error) {
+		d, err := engines[0].Connect(ctx, a)
+		return dying{d, &lives}, err
+	}
+	doomedFrom, _ := storage.Engines{mortal}.Dial("from", from.Address.URL())
+	doomedTo, _ := storage.Engines{mortal}.Dial("to", to.Address.URL())
+	_, err := migrate.Move(ctx, doomedFrom, doomedTo, false, nil)
+	must(t, errors.Join(doomedFrom.Close(), doomedTo.Close()))
+	if err == nil || !strings.Contains(err.Error(), "killed") {
+		t.Fatalf("got %v", err)
+	}
+
+	writable := func(store *storage.Store) bool {
+		time.Sleep(storage.StateAge)
+		_, err := store.As("ann", nil).Save(ctx, storagetest.Post(model.NewID(), 0))
+		return err == nil
+	}
+	movedOver := then == "resumed"
+	switch then {
+	case "resumed":
+		_, err = migrate.Move(ctx, from, to, false, nil)
+	case "called off":
+		if err = migrate.CallOff(ctx, from, to); errors.Is(err, storage.ErrInvalid) { // too late for that
+			movedOver = true
+			_, err = migrate.Move(ctx, from, to, false, nil)
+		}
+	default: // a writer ends the pause by itself
+		err = nil
+	}
+	must(t, err)
+	empty, _ := migrate.Empty(ctx, to)
+	if movedOver && differences(t, from, to) != nil || then == "called off" && !movedOver && !empty {
+		t.Errorf("the stores differ in %q", differences(t, from, to))
+	}
+	if writable(from) == movedOver || !empty && writable(to) != movedOver {
+		t.Errorf("the wrong store takes writes")
+	}
+}

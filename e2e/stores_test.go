@@ -1,0 +1,207 @@
+// Package e2e tests what needs several drivers, or the program itself, on real servers.
+package e2e
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"billet/model"
+	"billet/storage"
+	"billet/storage/cassandra"
+	"billet/storage/compare"
+	"billet/storage/couchdb"
+	"billet/storage/dynamodb"
+	"billet/storage/memory"
+	"billet/storage/migrate"
+	"billet/storage/mongodb"
+	"billet/storage/mysql"
+	"billet/storage/neo4j"
+	"billet/storage/redis"
+	"billet/storage/sqlite"
+	"billet/storage/storagetest"
+)
+
+var (
+	must    = storagetest.Must
+	engines = storage.Engines{sqlite.Engine, redis.Engine, cassandra.Engine, mysql.Engine, dynamodb.Engine, mongodb.Engine, couchdb.Engine, neo4j.Engine, memory.Engine}
+	// servers are those of the network stores.
+	servers = []string{"redis", "cassandra", "mysql", "dynamodb", "mongodb", "couchdb", "neo4j"}
+)
+
+func TestMain(m *testing.M) {
+	_ = os.Setenv("AWS_EC2_METADATA_DISABLED", "true")
+	os.Exit(m.Run())
+}
+
+// thorough is set by make faults, which runs at full size what is otherwise cut short.
+var thorough = os.Getenv("BILLET_FAULTS") != ""
+
+func sized(short, full int) int {
+	if thorough {
+		return full
+	}
+	return short
+}
+
+// fresh returns a new blog on a server, or in an SQLite file.
+func fresh(tb testing.TB, server string) *storage.Store {
+	tb.Helper()
+	url := "sqlite:" + filepath.Join(tb.TempDir(), "blog.db")
+	if server == "memory" {
+		url = "memory:"
+	} else if server != "sqlite" {
+		url = storagetest.FreshBlog(tb, storagetest.Server(tb, server))
+	}
+	store := connect(tb, server, url)
+	tb.Cleanup(func() { must(tb, store.Driver.Drop(context.Background())) })
+	return store
+}
+
+func connect(tb testing.TB, name, url string) *storage.Store {
+	tb.Helper()
+	store, err := engines.Open(tb.Context(), name, url)
+	must(tb, err)
+	tb.Cleanup(func() { _ = store.Close() })
+	return store
+}
+
+func fill(tb testing.TB, store *storage.Store, n int) {
+	random := rand.New(rand.NewPCG(4, 4))
+	for from := 0; from < n; from += 500 {
+		var posts []model.Post
+		for i := from; i < min(n, from+500); i++ {
+			posts = append(posts, compare.MadeUp(random, i))
+		}
+		_, err := store.As("ann", nil).AddAll(tb.Context(), posts)
+		must(tb, err)
+	}
+}
+
+// fillWithEverything stores one of each kind of thing.
+func fillWithEverything(tb testing.TB, store *storage.Store) {
+	ctx, ann, bob := tb.Context(), store.As("ann", nil), store.As("bob", nil)
+	done := func(err error) { tb.Helper(); must(tb, err) }
+	fill(tb, store, 120)
+	done(errors.Join(store.AddAuthor(ctx, model.Author{Handle: "ann", Born: 1990}), store.AddAuthor(ctx, model.Author{Handle: "bob"}), ann.SetPassword(ctx, "open sesame")))
+	_, err := bob.Request(ctx, "ann")
+	done(err)
+	_, err = ann.Accept(ctx, "bob")
+	done(err)
+	post := storagetest.Post("tea", 0, "Tea 🍵", "F#")
+	post.Body, post.Extra, post.Lang = "\tcode\r\n\x00🍵", "weight: 3\n", "ja"
+	post, err = ann.Save(ctx, post)
+	done(err)
+	post.Slug = "日本語"
+	post, err = ann.Replace(ctx, "tea", post)
+	done(err)
+	_, err = ann.SaveEdit(ctx, storage.Edit{Post: post, Slug: post.Slug})
+	done(err)
+	_, err = ann.Unpublish(ctx, "entry-3")
+	done(err)
+	for _, thread := range []storage.Thread{storage.CommentsOn(post.Head), storage.WallOf("ann")} {
+		_, err = bob.Write(ctx, thread, storagetest.Note("Yes 🍵"))
+		done(err)
+	}
+	photo, err := ann.AddPhoto(ctx, "Sea", "A wave", storagetest.Picture(600_000))
+	done(err)
+	_, err = ann.UsePhoto(ctx, post.Head, "Sea", photo.ID)
+	done(err)
+	done(ann.PutOrigins(ctx, []storage.RowWrite{ann.OriginAt(post.ID, "").Put(storage.Origin{PostID: post.ID, Address: "/old/"})}))
+}
+
+func differences(tb testing.TB, a, b *storage.Store) (all []string) {
+	tb.Helper()
+	must(tb, migrate.Diff(tb.Context(), a, b, nil, func(d migrate.Difference) { all = append(all, d.Describe("a", "b")) }))
+	return all
+}
+
+func sound(tb testing.TB, store *storage.Store) {
+	tb.Helper()
+	if problems, err := store.Check(tb.Context(), false, nil); err != nil || len(problems) > 0 {
+		tb.Fatalf("%s: %v, %v", store.Name, problems, err)
+	}
+}
+
+func copyTo(tb testing.TB, from, to *storage.Store, mode migrate.Mode) migrate.Copied {
+	tb.Helper()
+	copied, err := migrate.Copy(tb.Context(), from, to, mode, nil, func(migrate.Difference) {})
+	must(tb, err)
+	return copied
+}
+
+func TestABlogSurvivesARingOfAllStores(t *testing.T) {
+	first := fresh(t, "sqlite")
+	fillWithEverything(t, first)
+	last := first
+	for _, server := range append(servers, "sqlite") {
+		next := fresh(t, server)
+		copyTo(t, last, next, migrate.Add)
+		sound(t, next)
+		last = next
+	}
+	if found := differences(t, first, last); found != nil {
+		t.Error(found)
+	}
+}
+
+func TestACopyChangesOnlyWhatItIsTold(t *testing.T) {
+	from, to := fresh(t, "sqlite"), fresh(t, "memory")
+	fillWithEverything(t, from)
+	ctx, cancel := context.WithCancel(t.Context())
+	if _, err := migrate.Copy(ctx, from, to, migrate.Add, func(p storage.Progress) {
+		if p.Done > 0 {
+			cancel()
+		}
+	}, nil); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	copyTo(t, from, to, migrate.Add)
+	there := to.As("ann", nil)
+	_, err := there.Unpublish(t.Context(), "entry-1")
+	must(t, err)
+	_, err = there.AddAll(t.Context(), []model.Post{storagetest.Post("extra", 0)})
+	must(t, errors.Join(err, there.AddUnread(t.Context(), model.NewOnWall, 5, "ann")))
+	for mode, want := range []string{
+		"[post entry-1 differs post extra is only in b counter ann/wall differs]", "[post extra is only in b]", "[]",
+	} {
+		if copyTo(t, from, to, migrate.Mode(mode)); fmt.Sprint(differences(t, from, to)) != want {
+			t.Errorf("mode %d leaves %q", mode, differences(t, from, to))
+		}
+	}
+}
+
+func TestAllStoresAnswerAlike(t *testing.T) {
+	stores := []*storage.Store{fresh(t, "sqlite")}
+	for _, server := range servers {
+		stores = append(stores, fresh(t, server))
+	}
+	result, err := compare.Run(t.Context(), engines, stores, compare.Workload{Mix: "mixed", Posts: 50, Clients: 2, Duration: 1, Seed: 3}, nil)
+	if err != nil || len(result.Differences) > 0 || result.Checked == 0 {
+		t.Error(result.Verdict(), err)
+	}
+}
+
+// TestCheckRepairsLists damages them as a write would that names the wrong old version.
+func TestCheckRepairsLists(t *testing.T) {
+	for _, server := range []string{"sqlite", "redis", "cassandra", "mysql", "dynamodb"} {
+		t.Run(server, func(t *testing.T) {
+			store := fresh(t, server)
+			fill(t, store, 20)
+			posts, err := store.Driver.GetPosts(t.Context(), []string{"entry-1", "entry-2"})
+			must(t, err)
+			gone, moved, misnamed := posts["entry-1"], posts["entry-2"], posts["entry-2"].Head
+			gone.Status, moved.Tags, misnamed.Tags = model.Draft, []string{"new"}, nil
+			_, err = store.Driver.PutPosts(t.Context(), []storage.PostWrite{{Old: &gone.Head}, {Old: &misnamed, New: &moved}})
+			must(t, err)
+			if problems, err := store.Check(t.Context(), true, nil); err != nil || len(problems) < 3 {
+				t.Fatalf("got %v, %v", problems, err)
+			}
+			sound(t, store)
+		})
+	}
+}
