@@ -99,6 +99,7 @@ func (a *app) root(version string) *cobra.Command {
 	}{
 		{"Writing:", a.writingCommands()},
 		{"Reading:", a.readingCommands()},
+		{"Publishing:", a.webCommands()},
 		{"People:", a.peopleCommands()},
 		{"Files:", a.folderCommands()},
 		{"Stores:", a.storeCommands()},

@@ -1,0 +1,239 @@
+package web
+
+import (
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+const (
+	// ledgerFile says what builds have written. It holds nothing that the pages don't.
+	ledgerFile = ".billet"
+	// journalFile names each file before it is written, in case the build is killed.
+	journalFile = ".billet-journal"
+)
+
+type ledger struct {
+	Files map[string]written
+	// Pages are by file, and Digests by the post's id.
+	Pages   map[string]record
+	Digests map[string]digest
+}
+
+// written is a file as billet left it.
+type written struct {
+	Sum           uint64
+	Size, ModTime int64
+	// Unsure is set if a build was killed while it wrote it.
+	Unsure bool
+}
+
+// record is how a page was made.
+type record struct {
+	Stamp stamp
+	// Linked pages have links to others, and depend on where those are.
+	Linked   bool
+	Images   []string
+	Problems []Problem
+}
+
+// folder is where a site is built. It changes only the files that it wrote,
+// and no name or symbolic link leads out of it.
+type folder struct {
+	root *os.Root
+	// journal is opened for the first write.
+	journal func() (*os.File, error)
+
+	mu sync.Mutex
+	ledger
+	tally   Built
+	changed bool
+}
+
+func openFolder(dir string) (*folder, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	f := &folder{root: root, ledger: ledger{Files: map[string]written{}, Pages: map[string]record{}}}
+	f.journal = sync.OnceValues(func() (*os.File, error) {
+		return root.OpenFile(journalFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	})
+	data, err := root.ReadFile(ledgerFile)
+	if err == nil {
+		err = gob.NewDecoder(bytes.NewReader(data)).Decode(&f.ledger)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		_ = root.Close()
+		return nil, fmt.Errorf("%s in %s can't be read (%w); build into an empty folder", ledgerFile, dir, err)
+	}
+	begun, _ := root.ReadFile(journalFile) // there is none unless a build was killed
+	for line := range strings.Lines(string(begun)) {
+		if file, whole := strings.CutSuffix(line, "\n"); whole {
+			f.Files[file], f.changed = written{Unsure: true}, true
+		}
+	}
+	return f, nil
+}
+
+// save writes the ledger, which then holds all that the journal did.
+func (f *folder) save(complete bool) error {
+	if !f.changed && complete {
+		return nil
+	}
+	journal, err := f.journal()
+	if err != nil {
+		return err
+	}
+	var data bytes.Buffer
+	err = errors.Join(journal.Close(), gob.NewEncoder(&data).Encode(f.ledger), f.root.WriteFile(ledgerFile+"-new", data.Bytes(), 0o644))
+	if err == nil {
+		err = f.root.Rename(ledgerFile+"-new", ledgerFile)
+	}
+	if err == nil {
+		err = f.root.Remove(journalFile)
+	}
+	return err
+}
+
+func (f *folder) locked(change func()) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	change()
+}
+
+func (f *folder) recordOf(file string) (made record) {
+	f.locked(func() { made = f.Pages[file] })
+	return made
+}
+
+func (f *folder) setRecord(file string, made record) {
+	f.locked(func() { f.Pages[file], f.changed = made, true })
+}
+
+type ownership int
+
+const (
+	absent ownership = iota
+	ours
+	foreign
+)
+
+// inspect says whose a file is, and how billet left it.
+func (f *folder) inspect(file string) (ownership, written) {
+	var was written
+	var known bool
+	f.locked(func() { was, known = f.Files[file] })
+	info, err := f.root.Lstat(file)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return absent, was
+	case err != nil || !known || !info.Mode().IsRegular():
+		return foreign, was
+	case was.Unsure || info.Size() == was.Size && info.ModTime().UnixNano() == was.ModTime:
+		return ours, was
+	}
+	// A copy or a checkout changes the time alone.
+	if data, err := f.root.ReadFile(file); err != nil || xxhash.Sum64(data) != was.Sum {
+		return foreign, was
+	}
+	return ours, was
+}
+
+// intact reports whether files are as billet wrote them.
+func (f *folder) intact(files ...string) bool {
+	for _, file := range files {
+		if whose, was := f.inspect(file); whose != ours || was.Unsure {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *folder) leave(file string) {
+	f.locked(func() { f.tally.Foreign = append(f.tally.Foreign, file) })
+}
+
+func (f *folder) write(file string, data []byte) error {
+	sum := xxhash.Sum64(data)
+	whose, was := f.inspect(file)
+	if whose == foreign {
+		f.leave(file)
+	}
+	if whose == foreign || whose == ours && was.Sum == sum {
+		return nil
+	}
+	journal, err := f.journal()
+	if err != nil {
+		return err
+	}
+	if _, err := journal.WriteString(file + "\n"); err != nil {
+		return err
+	}
+	f.locked(func() { f.Files[file], f.changed = written{Unsure: true}, true })
+	if err := f.root.MkdirAll(path.Dir(file), 0o755); err != nil {
+		return err
+	}
+	out, err := f.root.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(data)
+	info, statErr := out.Stat()
+	if err := errors.Join(err, statErr, out.Close()); err != nil {
+		return err
+	}
+	f.locked(func() {
+		f.Files[file] = written{Sum: sum, Size: info.Size(), ModTime: info.ModTime().UnixNano()}
+		f.tally.Written++
+	})
+	return nil
+}
+
+// sweep removes the files that belong to no page, and the folders that this leaves empty.
+func (f *folder) sweep() error {
+	images := map[string]bool{}
+	for _, made := range f.Pages {
+		for _, file := range made.Images {
+			images[file] = true
+		}
+	}
+	for file := range f.Files {
+		if _, isPage := f.Pages[file]; isPage || images[file] {
+			continue
+		}
+		switch whose, _ := f.inspect(file); whose {
+		case foreign: // it stays in the ledger, to be told of until someone removes it
+			f.leave(file)
+			continue
+		case ours:
+			if err := f.root.Remove(file); err != nil {
+				return err
+			}
+			f.tally.Removed++
+			f.prune(path.Dir(file))
+		}
+		delete(f.Files, file)
+		f.changed = true
+	}
+	return nil
+}
+
+func (f *folder) prune(dir string) {
+	for ; dir != "."; dir = path.Dir(dir) {
+		if info, err := f.root.Lstat(dir); err != nil || !info.IsDir() || f.root.Remove(dir) != nil {
+			return
+		}
+	}
+}
