@@ -5,6 +5,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -49,13 +50,24 @@ type entry struct {
 	rowOnce sync.Once
 }
 
+// byline is without the links that imported ones often have.
+func (e *entry) byline() string {
+	if strings.Contains(e.Byline, "](") {
+		return markup.Excerpt(e.Byline)
+	}
+	return e.Byline
+}
+
 // digest is what other pages need of a post beyond its head. It is kept from
 // one catalog to the next, so that only the posts that changed are read.
 type digest struct {
 	Stamp   stamp
 	Excerpt string
-	Past    storage.Past
+	// Address and Aliases are where it was on its old site.
+	Address string
 	Aliases []string
+	// Translations are ids alone, as some may be drafts.
+	Translations []string
 }
 
 func (s *site) emptyCatalog(blog *storage.Blog) *catalog {
@@ -129,7 +141,10 @@ func (c *catalog) readDigests(ctx context.Context, entries []*entry) error {
 	pasts, err := c.blog.Pasts(ctx, heads)
 	for i, e := range entries {
 		post := posts[e.Slug]
-		e.Excerpt, e.Past = excerpt(post), pasts[i]
+		e.Excerpt, e.Address = excerpt(post), pasts[i].Address
+		for _, t := range pasts[i].Translations {
+			e.Translations = append(e.Translations, t.ID)
+		}
 		e.Aliases = postfile.Extra(post, "aliases", "redirect_from", "url", "permalink")
 	}
 	return err
@@ -157,8 +172,8 @@ func (c *catalog) digests() map[string]digest {
 
 // translations returns a post's other languages.
 func (c *catalog) translations(e *entry) (others []*entry) {
-	for _, t := range e.Past.Translations {
-		if other := c.byID[t.ID]; other != nil && other != e {
+	for _, id := range e.Translations {
+		if other := c.byID[id]; other != nil && other != e {
 			others = append(others, other)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// ledgerFile says what builds have written. It holds nothing that the pages don't.
+	// ledgerFile says what builds have written. It holds nothing that isn't published.
 	ledgerFile = ".billet"
 	// journalFile names each file before it is written, in case the build is killed.
 	journalFile = ".billet-journal"

@@ -10,9 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/language/display"
-
 	"billet/internal/config"
 	"billet/internal/web/markup"
 	"billet/model"
@@ -50,9 +47,10 @@ type frame struct {
 	// URL and Image are absolute, or empty.
 	URL, Image string
 	// Feed is that of the page's tag.
-	Feed         string
-	Translations []link
-	Published    time.Time
+	Feed string
+	// Alternates are its translations, for search engines.
+	Alternates []link
+	Published  time.Time
 	// CSS is set on a page that can't link to it.
 	CSS        template.CSS
 	Searchable bool
@@ -84,8 +82,8 @@ func (j *job) frame(title, description string) frame {
 
 func (c *catalog) view(e *entry, root string) postView {
 	v := postView{URL: root + escaped(postPath(e.Slug)), Title: e.Name(), Lang: cmp.Or(e.Lang, c.Language), Excerpt: e.Excerpt, Date: e.Date}
-	if e.Byline != "" {
-		v.Author = link{URL: root + escaped(bylinePath(e.Byline)), Text: e.Byline}
+	if name := e.byline(); name != "" {
+		v.Author = link{URL: root + escaped(bylinePath(name)), Text: name}
 	} else if name := c.authorName(e.Owner); name != model.DefaultOwner {
 		v.Author = link{URL: root + escaped(authorPath(e.Owner)), Text: name}
 	}
@@ -150,6 +148,7 @@ func (j *job) post(e, newer, older *entry) ([]byte, error) {
 		Post         postView
 		Body         template.HTML
 		Comments     []commentView
+		Translations []link
 		Newer, Older link
 	}{frame: j.frame(e.Name(), e.Excerpt), Post: j.view(e, j.root), Newer: j.linkTo(newer), Older: j.linkTo(older)}
 	v.Lang, v.Published = v.Post.Lang, e.Date
@@ -164,8 +163,8 @@ func (j *job) post(e, newer, older *entry) ([]byte, error) {
 	j.images, j.problems = text.images, text.problems
 	for _, other := range j.translations(e) {
 		lang := cmp.Or(other.Lang, j.Language)
-		name := cmp.Or(display.Self.Name(language.Make(lang)), lang)
-		v.Translations = append(v.Translations, link{URL: cmp.Or(j.base, j.root) + escaped(postPath(other.Slug)), Text: name, Lang: lang})
+		v.Translations = append(v.Translations, link{URL: j.linkTo(other).URL, Text: languageName(lang), Lang: lang})
+		v.Alternates = append(v.Alternates, link{URL: cmp.Or(j.base, j.root) + escaped(postPath(other.Slug)), Lang: lang})
 	}
 	if e.commented || j.live {
 		notes, err := j.blog.PublicComments(j.ctx, post)

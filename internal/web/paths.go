@@ -78,7 +78,7 @@ func escaped(at string) string { return (&url.URL{Path: at}).EscapedPath() }
 // localPath returns the path on this site for one from a host's root, if it
 // is safe as the name of a page on any system.
 func (s *site) localPath(absolute string) (string, bool) {
-	at := strings.TrimPrefix(path.Clean("/"+absolute)+"/", s.basePath)
+	at := strings.TrimPrefix(strings.TrimSuffix(path.Clean("/"+absolute), "/")+"/", s.basePath)
 	at = strings.TrimSuffix(strings.TrimPrefix(at, "/"), indexFile+"/")
 	for name := range strings.SplitSeq(strings.TrimSuffix(at, "/"), "/") {
 		stem, _, _ := strings.Cut(strings.ToLower(name), ".")

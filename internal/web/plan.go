@@ -86,8 +86,8 @@ func (c *catalog) lists() (tags, writers []*list) {
 		enlist(e, &writers, [2]string{"owner", e.Owner}, func() list {
 			return list{path: authorPath(e.Owner), heading: c.authorName(e.Owner), about: c.authors[e.Owner].Bio}
 		})
-		if e.Byline != "" {
-			enlist(e, &writers, [2]string{"byline", e.Byline}, func() list { return list{path: bylinePath(e.Byline), heading: e.Byline} })
+		if name := e.byline(); name != "" {
+			enlist(e, &writers, [2]string{"byline", name}, func() list { return list{path: bylinePath(name), heading: name} })
 		}
 	}
 	slices.SortFunc(tags, func(a, b *list) int {
@@ -155,13 +155,13 @@ func (c *catalog) planRedirects() {
 		}
 	}
 	for _, e := range slices.Backward(c.entries) { // the first to have an address keeps it
-		for _, address := range append([]string{e.Past.Address}, e.Aliases...) {
+		for _, address := range append([]string{e.Address}, e.Aliases...) {
 			old, err := url.Parse(address)
 			if err != nil || old.Path == "" || old.RawQuery != "" {
 				continue
 			}
 			if !path.IsAbs(old.Path) { // it stood beside the post
-				old.Path = path.Join("/", e.Past.Address, "..", old.Path)
+				old.Path = path.Join("/", e.Address, "..", old.Path)
 			}
 			if from, ok := c.localPath(old.Path); ok {
 				redirect(from, e)

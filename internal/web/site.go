@@ -96,6 +96,17 @@ func (s *site) day(date time.Time) string {
 	return date.Format(time.DateOnly)
 }
 
+// languageName is what a language calls itself, or its code. The full table in
+// x/text/language/display would slow every start of billet.
+func languageName(code string) string {
+	const names = " ar:العربية bn:বাংলা cs:Čeština da:Dansk de:Deutsch el:Ελληνικά en:English es:Español fa:فارسی fi:Suomi" +
+		" fr:Français he:עברית hi:हिन्दी hu:Magyar id:Indonesia it:Italiano ja:日本語 ko:한국어 nl:Nederlands no:Norsk pl:Polski" +
+		" pt:Português ro:Română ru:Русский sv:Svenska th:ไทย tr:Türkçe uk:Українська zh:中文"
+	_, rest, _ := strings.Cut(names, " "+code+":")
+	name, _, _ := strings.Cut(rest, " ")
+	return cmp.Or(name, code)
+}
+
 func execute[View any](s *site, name string, view View) ([]byte, error) {
 	out := bytes.NewBuffer(make([]byte, 0, 16<<10))
 	err := s.templates.ExecuteTemplate(out, name, view)

@@ -152,7 +152,7 @@ func (t *text) Link(address string) string {
 
 // pageAt follows a path from where the post stood on its old site, and from where it is now.
 func (t *text) pageAt(target string) (string, bool) {
-	for _, from := range []string{t.entry.Past.Address, t.basePath + postPath(t.post.Slug)} {
+	for _, from := range []string{t.entry.Address, t.basePath + postPath(t.post.Slug)} {
 		absolute := target
 		if !path.IsAbs(target) {
 			if from == "" {

@@ -81,7 +81,8 @@ func (c cleaner) visit(parent *html.Node, linked bool) {
 				parent.RemoveChild(n)
 			}
 			set(n, "disabled", "")
-		case atom.Script, atom.Style, atom.Svg, atom.Template, atom.Noscript, atom.Textarea, atom.Select, atom.Plaintext, atom.Xmp:
+		case atom.Script, atom.Style, atom.Svg, atom.Template, atom.Noscript, atom.Noembed, atom.Noframes,
+			atom.Textarea, atom.Select, atom.Plaintext, atom.Xmp:
 			parent.RemoveChild(n)
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html"
 
 	"billet/internal/shortcode"
+	"billet/model"
 )
 
 const excerptChars = 200
@@ -25,6 +26,7 @@ func Excerpt(source string) string {
 func prose(source string) string {
 	expanded, unknown := shortcode.Expand(source)
 	made, _ := convert(plain(), expanded, "")
+	made, _, _ = strings.Cut(made, `<div class="footnotes"`)
 	var text strings.Builder
 	skipping := ""
 	for tokens := html.NewTokenizer(strings.NewReader(made)); text.Len() < 5*excerptChars; {
@@ -54,13 +56,17 @@ func prose(source string) string {
 }
 
 func shorten(text string) string {
-	chars := []rune(text)
-	if len(chars) <= excerptChars {
-		return text
+	room := excerptChars
+	for i, r := range text {
+		if room--; model.Unspaced(r) {
+			room-- // these are twice as wide
+		}
+		if room < 0 {
+			if space := strings.LastIndexByte(text[:i], ' '); space > i*3/4 {
+				i = space
+			}
+			return strings.TrimRight(text[:i], ".,;:") + "…"
+		}
 	}
-	text = string(chars[:excerptChars])
-	if space := strings.LastIndexByte(text, ' '); space > len(text)*3/4 {
-		text = text[:space]
-	}
-	return strings.TrimRight(text, ".,;:") + "…"
+	return text
 }

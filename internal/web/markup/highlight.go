@@ -50,14 +50,16 @@ func (highlighter) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	})
 }
 
-func tokens(language, code string) []chroma.Token {
+func tokens(language, code string) (found []chroma.Token) {
+	found = []chroma.Token{{Type: chroma.Text, Value: code}}
+	defer func() { _ = recover() }()                                             // a lexer panics on a fault in its rules, and plain code will do
 	language = strings.ToLower(language[:strings.IndexAny(language+",", ",{:")]) // less any options
 	if lexer := languages()[language]; lexer != nil && len(code) <= longestCode {
 		if next, err := chroma.Coalesce(lexer).Tokenise(nil, code); err == nil {
 			return next.Tokens()
 		}
 	}
-	return []chroma.Token{{Type: chroma.Text, Value: code}}
+	return found
 }
 
 func classOf(token chroma.TokenType) string {
