@@ -38,13 +38,16 @@ func Build(ctx context.Context, store *storage.Store, settings config.Site, dir 
 		return Built{}, err
 	}
 	defer out.root.Close()
+	if now := program(); out.Program != now {
+		out.Program, out.Digests = now, nil
+	}
 	report.At("reading", 0, 0)
 	c, err := s.readCatalog(ctx, store, out.Digests)
 	if err != nil {
 		return Built{}, err
 	}
 	out.Digests = c.digests()
-	b := builder{catalog: c, out: out, common: s.stamp.with(program())}
+	b := builder{catalog: c, out: out, common: s.stamp.with(out.Program)}
 	err = b.build(ctx, report)
 	if err = errors.Join(err, out.save(err == nil)); err != nil {
 		return Built{}, err

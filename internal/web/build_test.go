@@ -207,6 +207,20 @@ func TestARebuildMendsWhatWasLostOrCutOff(t *testing.T) {
 	f.sameSite(f.files(), want)
 }
 
+func TestAnotherBilletsDigestsAreNotTrusted(t *testing.T) {
+	f := newFixture(t)
+	soup := f.publish("soup", 0, "Soup.")
+	f.build()
+	want := f.files()
+	out, err := openFolder(f.dir)
+	f.must(err)
+	defer out.root.Close()
+	out.Program, out.Digests[soup.ID] = "older", digest{Stamp: out.Digests[soup.ID].Stamp, Address: "/wrong/"}
+	f.must(out.save(false))
+	f.build()
+	f.sameSite(f.files(), want)
+}
+
 func (f *fixture) sameSite(got, want map[string]string) {
 	f.Helper()
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(got)), slices.Collect(maps.Keys(want))) {

@@ -53,7 +53,7 @@ type entry struct {
 // byline is without the links that imported ones often have.
 func (e *entry) byline() string {
 	if strings.Contains(e.Byline, "](") {
-		return markup.Excerpt(e.Byline)
+		return markup.Prose(e.Byline)
 	}
 	return e.Byline
 }

@@ -22,7 +22,9 @@ const (
 )
 
 type ledger struct {
-	Files map[string]written
+	// Program is the billet that made the digests.
+	Program string
+	Files   map[string]written
 	// Pages are by file, and Digests by the post's id.
 	Pages   map[string]record
 	Digests map[string]digest

@@ -144,7 +144,7 @@ func (t *text) Link(address string) string {
 	if slug := t.guess(target.Path); slug != "" {
 		return t.root + escaped(postPath(slug)) + anchor
 	}
-	if t.report(BrokenLink, unescaped(address)); byName {
+	if t.report(BrokenLink, unescaped(address)); byName || strings.Contains(target.Path, shortcode.Open) {
 		return ""
 	}
 	return address // the host may have it, beside the blog

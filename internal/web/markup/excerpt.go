@@ -15,15 +15,15 @@ const excerptChars = 200
 func Excerpt(source string) string {
 	// The first paragraphs will do, unless they are few words or lean on a link defined below.
 	if opening, _, cut := strings.Cut(source[min(len(source), 2*excerptChars):], "\n\n"); cut {
-		if text := prose(source[:2*excerptChars+len(opening)]); len(text) > excerptChars/2 && !strings.Contains(text, "[") {
+		if text := Prose(source[:2*excerptChars+len(opening)]); len(text) > excerptChars/2 && !strings.Contains(text, "[") {
 			return shorten(text)
 		}
 	}
-	return shorten(prose(source))
+	return shorten(Prose(source))
 }
 
-// prose returns the text of the paragraphs and lists.
-func prose(source string) string {
+// Prose returns the text of the first paragraphs and lists, on one line.
+func Prose(source string) string {
 	expanded, unknown := shortcode.Expand(source)
 	made, _ := convert(plain(), expanded, "")
 	made, _, _ = strings.Cut(made, `<div class="footnotes"`)

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"html/template"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -37,7 +38,8 @@ func newMarkdown(options ...renderer.Option) goldmark.Markdown {
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 			extension.Strikethrough, extension.Linkify, extension.TaskList, extension.Footnote, extension.DefinitionList,
 		),
-		goldmark.WithParserOptions(parser.WithAutoHeadingID(), parser.WithHeadingAttribute()),
+		goldmark.WithParserOptions(parser.WithAutoHeadingID(), parser.WithHeadingAttribute(),
+			parser.WithParagraphTransformers(util.Prioritized(unstyler{}, 0))),
 		// What this lets through is for clean to judge.
 		goldmark.WithRendererOptions(append(options, html.WithUnsafe())...),
 	)
@@ -116,6 +118,23 @@ func isHarmless(node ast.Node, source []byte) bool {
 
 func isWeb(address string) bool {
 	return strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://")
+}
+
+// styling is a line such as {.wide} or {: width="9"}, with which Hugo and Jekyll style the block above.
+var styling = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*\{:?(?:\s*(?:[.#][\w-]+|[\w-]+="[^"]*"))+\s*\}\s*$`)
+})
+
+// unstyler drops such a line from the end of a paragraph.
+type unstyler struct{}
+
+func (unstyler) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
+	lines := paragraph.Lines()
+	if n := lines.Len() - 1; n > 0 {
+		if last := lines.At(n); styling().Match(last.Value(reader.Source())) {
+			lines.SetSliced(0, n)
+		}
+	}
 }
 
 // anchors names headings as GitHub and Hugo do, so that links to them still work.

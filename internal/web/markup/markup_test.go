@@ -37,6 +37,7 @@ func TestRendering(t *testing.T) {
 		{"a[^n]\n\n[^n]: The note.", `href="#fn:1"`, "[^n]"},
 		{"a<br>b[^n]\n\n[^n]: The note.", `<li id="fn:1">`, "&lt;br"},
 		{"|a|\n|-:|\n|<kbd>b</kbd>|", `<td align="right"><kbd>b</kbd>`, "|"},
+		{"Wide.\n{: .a style=\"b\"}", "<p>Wide.</p>", "{"},
 		{"`&amp;`", "<code>&amp;amp;</code>", "`"},
 		{"```go,linenos\nfunc f() {}\n```\n<b>x</b>", `<span class="hl-keyword">func</span>`, "linenos"},
 		{"```nosuch\n<i>\ta\n```", "&lt;i&gt;\ta", "<span"},
