@@ -18,6 +18,8 @@ import (
 	"billet/internal/postfile"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/cassandra"
+	"billet/storage/redis"
 	"billet/storage/sqlite"
 	"billet/storage/storagetest"
 )
@@ -56,7 +58,13 @@ func (f *fixture) crawl() {
 }
 
 func TestASiteHasEveryKindOfPage(t *testing.T) {
-	f := fixtureOn(t, storagetest.Open(t, sqlite.Engine, "sqlite:"+filepath.Join(t.TempDir(), "blog.db")))
+	t.Run("sqlite", func(t *testing.T) { everyKindOfPage(t, sqlite.Engine, "sqlite:"+filepath.Join(t.TempDir(), "blog.db")) })
+	t.Run("redis", func(t *testing.T) { everyKindOfPage(t, redis.Engine, storagetest.Server(t, "redis")) })
+	t.Run("cassandra", func(t *testing.T) { everyKindOfPage(t, cassandra.Engine, storagetest.Server(t, "cassandra")) })
+}
+
+func everyKindOfPage(t *testing.T, engine storage.Engine, address string) {
+	f := fixtureOn(t, storagetest.Open(t, engine, address))
 	f.site = config.Site{Title: "Pot & Pan", Description: "Soups", BaseURL: "https://example.org/under/here"}
 	for i := range pageSize {
 		f.publish(fmt.Sprint("filler-", i), 10+i, "Filler.", "go")
@@ -81,6 +89,7 @@ func TestASiteHasEveryKindOfPage(t *testing.T) {
 		f.has(files[fileAt(tagPath(tag))], "On soup", ">"+model.TagKey(tag)+"</h1>")
 		f.has(files[tagPath(tag)+feedFile], "On soup")
 	}
+	f.has(f.serve().page("/search/?q=tea"), "On soup")
 }
 
 func TestNothingPrivateIsBuilt(t *testing.T) {
