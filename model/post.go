@@ -3,8 +3,10 @@ package model
 
 import (
 	"crypto/rand"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -71,7 +73,17 @@ func (h Head) Author() string {
 	if h.Byline == "" && h.Owner != DefaultOwner {
 		return h.Owner
 	}
-	return h.Byline
+	return h.PlainByline()
+}
+
+var markdownLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[([^\]]*)\]\([^)]*\)`) })
+
+// PlainByline is the byline without the links that some sites put in it.
+func (h Head) PlainByline() string {
+	if !strings.Contains(h.Byline, "](") {
+		return h.Byline
+	}
+	return markdownLink().ReplaceAllString(h.Byline, "$1")
 }
 
 // Publish makes the post public, or scheduled if its date lies ahead.

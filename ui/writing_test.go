@@ -122,6 +122,14 @@ func TestAnotherEditorTakesThePostAndGivesItBack(t *testing.T) {
 	}
 }
 
+func TestUnsavedTextCanBeSeenInTheBrowser(t *testing.T) {
+	m := newMachine(t)
+	v := m.open(screen.ToEditor{}).presses("enter enter").types("*Hot*").presses("f5").sees("Opened in the browser")
+	if got := <-v.desktop.browsed; !strings.HasPrefix(got, "file:///") || !holds(m.folders.Data, "<em>Hot</em>") {
+		t.Errorf("opened %s", got)
+	}
+}
+
 func TestKeysCanBeRebound(t *testing.T) {
 	bindings, err := keys.Rebind(map[string]map[string][]string{"editor": {"save": {"Ctrl+K"}}})
 	must(t, err)

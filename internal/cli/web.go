@@ -3,13 +3,17 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net"
+	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"billet/internal/config"
+	"billet/internal/sshd"
 	"billet/internal/web"
 	"billet/storage"
 	"billet/ui/text"
@@ -76,18 +80,29 @@ type server func(context.Context) error
 
 func (a *app) serveCommand() *cobra.Command {
 	var site func() config.Site
-	var httpAddress string
-	serve := command("serve", "Serve the blog to its readers", 0, 0, func(ctx context.Context, _ []string) error {
+	var httpAddress, sshAddress string
+	visitors := sshd.Server{Dir: filepath.Join(a.folders.Data, "ssh")}
+	var serve *cobra.Command
+	serve = command("serve", "Serve the blog to its readers", 0, 0, func(ctx context.Context, _ []string) error {
 		store, err := a.store()
 		if err != nil {
 			return err
 		}
-		pages, err := a.httpServer(store, site(), httpAddress)
-		if err != nil {
-			return err
+		var servers []server
+		if sshAddress == "" || serve.Flags().Changed("http") {
+			pages, err := a.httpServer(store, site(), httpAddress)
+			if err != nil {
+				return err
+			}
+			servers = append(servers, pages)
 		}
-		servers := []server{pages}
-
+		if sshAddress != "" {
+			terminals, err := a.sshServer(&visitors, site(), sshAddress)
+			if err != nil {
+				return err
+			}
+			servers = append(servers, terminals)
+		}
 		group, ctx := errgroup.WithContext(ctx)
 		for _, run := range servers {
 			group.Go(func() error { return run(ctx) })
@@ -96,6 +111,9 @@ func (a *app) serveCommand() *cobra.Command {
 	})
 	site = a.siteFlags(serve)
 	serve.Flags().StringVar(&httpAddress, "http", "127.0.0.1:8080", "the `HOST:PORT` for browsers; 0.0.0.0:PORT lets other machines in")
+	serve.Flags().StringVar(&sshAddress, "ssh", "", "serve the interface over SSH on `HOST:PORT`, and pages only if --http is given too")
+	serve.Flags().IntVar(&visitors.Visitors, "visitors", 200, "let in at most `N` SSH connections at once")
+	serve.Flags().DurationVar(&visitors.Idle, "idle", 30*time.Minute, "end an SSH visit after so `LONG` without a key")
 	return serve
 }
 
@@ -106,6 +124,19 @@ func (a *app) httpServer(store *storage.Store, site config.Site, address string)
 	}
 	listener, err := a.listen("http", address)
 	return func(ctx context.Context) error { return pages.Serve(ctx, listener) }, err
+}
+
+func (a *app) sshServer(visitors *sshd.Server, site config.Site, address string) (_ server, err error) {
+	if visitors.Visitors < 1 || visitors.Idle <= 0 {
+		return nil, usageError{errors.New("--visitors and --idle must be above 0")}
+	}
+	// A connection of its own, whose name and errors tell nothing of where it leads.
+	if visitors.Store, err = a.store(); err != nil {
+		return nil, err
+	}
+	visitors.Store.Name, visitors.Store.Discreet = cmp.Or(site.Title, "blog"), true
+	listener, err := a.listen("ssh", address)
+	return func(ctx context.Context) error { return visitors.Serve(ctx, listener) }, err
 }
 
 // listen opens a port, on loopback unless the address names a host, and prints its URL.

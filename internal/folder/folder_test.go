@@ -299,7 +299,7 @@ func TestRealBlogs(t *testing.T) {
 	expected, err := os.ReadFile(filepath.Join(root, "expected.jsonl"))
 	must(t, err)
 	describe := func(title, day string, tags []string, draft bool) string {
-		keys := model.CleanTags(tags)
+		keys := model.CleanTags(strings.Split(strings.ToLower(strings.Join(tags, "\n")), "\n"))
 		slices.Sort(keys)
 		return fmt.Sprintf("%q %s %q %v", title, day, keys, draft)
 	}

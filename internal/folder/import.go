@@ -166,7 +166,7 @@ func (in *importer) add(ctx context.Context, sources []source) error {
 	for choice := 0; len(sources) > 0; choice++ {
 		slugs := make([]string, len(sources))
 		for i, src := range sources {
-			slugs[i] = in.slug(src, choice)
+			slugs[i] = slugChoice(src, choice)
 		}
 		stored, err := in.blog.GetAll(ctx, slugs)
 		if err != nil {
@@ -216,10 +216,10 @@ func (in *importer) store(ctx context.Context, posts []model.Post) ([]storage.Re
 	return results, nil
 }
 
-// slug returns soup, then for a translation soup-fr, then soup-2 and so on.
-func (in *importer) slug(src source, choice int) string {
+// slugChoice returns soup, then for a translation soup-fr, then soup-2 and so on.
+func slugChoice(src source, choice int) string {
 	wanted := src.origin.Wanted
-	if choice == 1 && len(in.groups[src.group]) > 0 && src.post.Lang != "" {
+	if choice == 1 && src.translation {
 		if translated := model.SlugFor(wanted + "-" + src.post.Lang); len(translated) > len(wanted) {
 			return translated
 		}
@@ -307,7 +307,7 @@ func (in *importer) record(ctx context.Context, src source, l *link, post model.
 	if fresh {
 		notes = src.notes
 	}
-	if outcome == Added && post.Slug != origin.Wanted && len(in.groups[src.group]) == 0 {
+	if outcome == Added && post.Slug != origin.Wanted && (!src.translation || post.Slug != slugChoice(src, 1)) {
 		notes = append(notes, fmt.Sprintf("another post has the slug %s, so this one is %s", origin.Wanted, post.Slug))
 	}
 	if outcome != Unchanged && post.Status == model.Scheduled {

@@ -29,8 +29,9 @@ type source struct {
 	// undated says that the date is only the file's own.
 	undated bool
 	// group is shared by the translations of one post.
-	group    string
-	comments []wordpress.Comment
+	group       string
+	translation bool
+	comments    []wordpress.Comment
 	// site has its images; it is nil for a post from WordPress.
 	site *site
 	// skip, or err, is why it is left out.
@@ -42,7 +43,7 @@ var datedName = regexp.MustCompile(`^(\d{4}-\d\d?-\d\d?)(?:T[\d:.]+(?:Z|[+-]\d\d
 
 func (s *site) source(f file) source {
 	absolute := s.absolute(f.path)
-	src := source{name: f.path, group: f.group, site: s}
+	src := source{name: f.path, group: f.group, translation: f.translation, site: s}
 	dialect := postfile.Dialect{Jekyll: inJekyll(absolute)}
 	data, err := s.read(f.path)
 	var parsed postfile.File
@@ -160,7 +161,7 @@ func (s *site) image(from, ref string) (name string, data []byte, err error) {
 	dir, base := path.Dir(from), strings.TrimSuffix(from, path.Ext(from))
 	places := []string{dir, base, strings.TrimSuffix(base, path.Ext(base))}
 	if home, _, ok := strings.Cut("/"+from, "/_posts/"); ok {
-		places = append(places, "."+home)
+		places = append(places, "."+home, "."+home+"/"+strings.ReplaceAll(datedName.ReplaceAllString(path.Base(from), "$1"), "-", "/"))
 	}
 	if strings.HasPrefix(ref, "/") {
 		places = places[3:]

@@ -36,6 +36,8 @@ type file struct {
 	path string
 	// lang is what the path says, and group is the path without that.
 	lang, group string
+	// translation is set unless the file is the first of its group.
+	translation bool
 	// hidden says why its site doesn't show it, if the path tells.
 	hidden string
 }
@@ -250,4 +252,10 @@ func (s *site) findLanguages() {
 	}
 	foreign := func(f file) int { return len(strings.TrimPrefix(f.lang, usual)) }
 	slices.SortStableFunc(s.files, func(a, b file) int { return min(1, foreign(a)) - min(1, foreign(b)) })
+	first := map[string]string{}
+	for i := 0; translated && i < len(s.files); i++ {
+		f := &s.files[i]
+		first[f.group] = cmp.Or(first[f.group], f.lang)
+		f.translation = first[f.group] != f.lang
+	}
 }

@@ -58,7 +58,8 @@ type expander struct {
 	unknown []string
 	// fence is what opened the block of code that we are in, and span the code span.
 	fence, span string
-	raw         bool
+	// raw is within a block that is shown as it is, and hidden within a comment.
+	raw, hidden bool
 	caption     string
 }
 
@@ -66,7 +67,7 @@ func (e *expander) startLine(line string) {
 	e.span = ""
 	found := fence.FindStringSubmatch(line)
 	switch {
-	case found == nil:
+	case found == nil || e.hidden:
 	case e.fence == "":
 		rest, _, _ := strings.Cut(line[len(found[0]):], "\n")
 		if !strings.Contains(rest, "`") {
@@ -100,7 +101,11 @@ func (e *expander) next(text string) int {
 			return len(found[0])
 		}
 	}
-	e.out.WriteString(text[:n])
+	if e.hidden {
+		e.out.WriteString(strings.Repeat("\n", strings.Count(text[:n], "\n")))
+	} else {
+		e.out.WriteString(text[:n])
+	}
 	return n
 }
 
@@ -109,6 +114,9 @@ func (e *expander) expand(found []string) string {
 	inner := strings.TrimSpace(found[1] + found[2] + variable + found[4])
 	name, args := parse(inner)
 	switch inCode := e.fence != "" || e.span != ""; {
+	case e.hidden:
+		e.hidden = name != "/comment" && name != "endcomment"
+		return ""
 	case strings.HasPrefix(inner, "/*") && strings.HasSuffix(inner, "*/"): // escaped, to be shown
 		return strings.Replace(strings.Replace(whole, "/*", "", 1), "*/", "", 1)
 	case name == "raw" || name == "endraw":
@@ -143,6 +151,13 @@ func (e *expander) expand(found []string) string {
 			id = "https://www.youtube.com/watch?v=" + id
 		}
 		return "[▶ " + escape(cmp.Or(args.get("title"), "Video on YouTube")) + "](<" + id + ">)"
+	case "comment":
+		e.hidden = !strings.HasSuffix(inner, "/") && len(args) == 0
+		return ""
+	case "video", "audio":
+		if source := args.get("src", "mp4", "mp3"); source != "" {
+			return "[▶ " + escape(cmp.Or(args.get("title"), path.Base(source))) + "](<" + source + ">)"
+		}
 	case "vimeo":
 		return "[▶ Video on Vimeo](<https://vimeo.com/" + args.get("id", "0") + ">)"
 	case "caption", "wp_caption":

@@ -6,10 +6,11 @@ import (
 )
 
 var examples = map[string]string{
-	`{{< figure src="a b.png" caption="A *cat*" >}}`:             `![A \*cat\*](<a b.png>)<br>*A *cat**`,
-	`[x]({{< relref "/blog/soup/index.md#stock" >}})`:            `[x](post:soup#stock)`,
-	`[x]({{ site.baseurl }}{% post_url 2020-01-02-soup %})`:      `[x](post:soup)`,
-	"{% highlight go %}\n{{< x >}}\n{% endhighlight %}\n{% y %}": "~~~~go\n{{< x >}}\n~~~~\n‹y›",
+	"a{% comment %}b\n{% c %}{% endcomment %}d{{% comment %}}e{{% /comment %}}": "a\nd",
+	`{{< figure src="a b.png" caption="A *cat*" >}}`:                            `![A \*cat\*](<a b.png>)<br>*A *cat**`,
+	`[x]({{< relref "/blog/soup/index.md#stock" >}})`:                           `[x](post:soup#stock)`,
+	`[x]({{ site.baseurl }}{% post_url 2020-01-02-soup %})`:                     `[x](post:soup)`,
+	"{% highlight go %}\n{{< x >}}\n{% endhighlight %}\n{% y %}":                "~~~~go\n{{< x >}}\n~~~~\n‹y›",
 	`{{< youtube abc >}}`:                                 `[▶ Video on YouTube](<https://www.youtube.com/watch?v=abc>)`,
 	`{{ youtube(id="abc") }}`:                             `[▶ Video on YouTube](<https://www.youtube.com/watch?v=abc>)`,
 	`[caption id="a" caption="Cat"]![](c.png)[/caption]`:  `![](c.png)<br>*Cat*`,

@@ -5,7 +5,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -48,14 +47,6 @@ type entry struct {
 	row     string
 	rowErr  error
 	rowOnce sync.Once
-}
-
-// byline is without the links that imported ones often have.
-func (e *entry) byline() string {
-	if strings.Contains(e.Byline, "](") {
-		return markup.Prose(e.Byline)
-	}
-	return e.Byline
 }
 
 // digest is what other pages need of a post beyond its head. It is kept from

@@ -82,7 +82,7 @@ func (j *job) frame(title, description string) frame {
 
 func (c *catalog) view(e *entry, root string) postView {
 	v := postView{URL: root + escaped(postPath(e.Slug)), Title: e.Name(), Lang: cmp.Or(e.Lang, c.Language), Excerpt: e.Excerpt, Date: e.Date}
-	if name := e.byline(); name != "" {
+	if name := e.PlainByline(); name != "" {
 		v.Author = link{URL: root + escaped(bylinePath(name)), Text: name}
 	} else if name := c.authorName(e.Owner); name != model.DefaultOwner {
 		v.Author = link{URL: root + escaped(authorPath(e.Owner)), Text: name}

@@ -86,7 +86,7 @@ func (c *catalog) lists() (tags, writers []*list) {
 		enlist(e, &writers, [2]string{"owner", e.Owner}, func() list {
 			return list{path: authorPath(e.Owner), heading: c.authorName(e.Owner), about: c.authors[e.Owner].Bio}
 		})
-		if name := e.byline(); name != "" {
+		if name := e.PlainByline(); name != "" {
 			enlist(e, &writers, [2]string{"byline", name}, func() list { return list{path: bylinePath(name), heading: name} })
 		}
 	}

@@ -162,6 +162,8 @@ func (e *editor) Act(a *keys.Action) bool {
 		e.Go(screen.ToHistory{PostID: e.edit.Post.ID, Restore: e.take})
 	case keys.External:
 		e.handOver()
+	case keys.Browser:
+		e.showInBrowser()
 	case keys.InsertPhoto:
 		e.insertPhoto()
 	case keys.Details:

@@ -39,10 +39,12 @@ type Menu struct {
 	Load  func(context.Context) (Content, error)
 	Group *keys.Group
 
-	content          Content
-	cursor           Cursor
-	failure          error
-	loaded           bool
+	content Content
+	cursor  Cursor
+	failure error
+	loaded  bool
+	// early are the keys that came before the entries did.
+	early            []*keys.Action
 	loading, polling screen.Task
 }
 
@@ -61,6 +63,12 @@ func (m *Menu) Show() {
 		}
 		m.Layout()
 		m.After(&m.polling, 4*time.Second, m.Show)
+		for _, a := range m.early {
+			if m.Act(a); m.does(a) != nil { // the rest were meant for whatever that opens
+				break
+			}
+		}
+		m.early = nil
 	})
 }
 
@@ -101,6 +109,10 @@ func (m *Menu) Scope() keys.Scope {
 
 // Act implements screen.Screen.
 func (m *Menu) Act(a *keys.Action) bool {
+	if !m.loaded && a != keys.Back && a != keys.Quit {
+		m.early = append(m.early, a)
+		return true
+	}
 	if do := m.does(a); do != nil {
 		do()
 		return true
