@@ -190,11 +190,12 @@ func (in *importer) add(ctx context.Context, sources []source) error {
 		}
 		results, failure := in.store(ctx, posts)
 		for i := 0; i < len(results) && err == nil; i++ {
-			if errors.Is(results[i].Err, storage.ErrExists) { // someone else's draft
+			switch refusal := results[i].Err; {
+			case errors.Is(refusal, storage.ErrExists): // someone else's draft
 				later = append(later, ready[i])
-			} else if results[i].Err != nil {
-				in.tell(Entry{Name: ready[i].name, Outcome: Failed, Note: cause(results[i].Err)})
-			} else {
+			case refusal != nil:
+				in.tell(Entry{Name: ready[i].name, Outcome: Failed, Note: cause(refusal)})
+			default:
 				err = in.record(ctx, ready[i], nil, results[i].Post, Added)
 			}
 		}
