@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"billet/internal/cli"
+	_ "billet/internal/startup"
 	"billet/storage"
 	"billet/storage/cassandra"
 	"billet/storage/couchdb"

@@ -10,9 +10,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/adrg/xdg"
 	"github.com/pelletier/go-toml/v2"
@@ -133,11 +134,12 @@ func oneOf(setting string, value *string, choices []string) error {
 	return nil
 }
 
-var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pN _.-]{0,39}$`)
-
 // CheckName refuses what can't name a store.
 func CheckName(name string) error {
-	if !namePattern.MatchString(name) {
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune(" _.-", r)
+	}
+	if strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > 40 || strings.ContainsFunc(name, odd) {
 		return errors.New("a store's name is up to 40 letters, digits, spaces, dots, hyphens and underscores")
 	}
 	return nil

@@ -34,7 +34,7 @@ func IsImage(name string) bool { return slices.Contains(extensions, strings.ToLo
 var (
 	// attribute finds addresses in HTML and in the arguments of shortcodes.
 	attribute = regexp.MustCompile(`=\s*(?:"([^"\n]+)"|'([^'\n]+)')`)
-	tags      = regexp.MustCompile(`(?s)\{\{.{0,500}?\}\}`)
+	tags      = regexp.MustCompile(`\{\{[^{}]*\}\}`)
 	// value finds them in YAML.
 	value  = regexp.MustCompile(`(?m)(?:: |- )["']?([^"'\s][^"'\n]*?)["']?$`)
 	parser = sync.OnceValue(goldmark.DefaultParser)

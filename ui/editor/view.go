@@ -20,8 +20,6 @@ type arrangement struct {
 	headerAt, finderAt *tea.Position
 }
 
-const gutter = "  "
-
 // arrange lays out all but the body, and gives that the rest.
 func (e *editor) arrange() (a arrangement) {
 	a.body.X, a.width = e.Column()
@@ -37,7 +35,7 @@ func (e *editor) arrange() (a arrangement) {
 	if !e.focusMode {
 		e.title.Style = e.Theme.Title
 		header, cursor := e.header.View(e.Env, tea.Position{X: a.body.X, Y: 1}, whole)
-		a.above, a.headerAt = append(append(a.above, header...), e.rule(whole)), cursor
+		a.above, a.headerAt = append(append(a.above, header...), e.rule(whole), ""), cursor
 	}
 	if e.finder.open {
 		below, _ := e.finder.form.View(e.Env, tea.Position{}, whole)
@@ -57,7 +55,7 @@ func (e *editor) rule(width int) string {
 	}
 	offer := e.Theme.Faint.Paint("In use: " + text.Clean(strings.Join(tags, ", ")))
 	if start < e.tags.Len() {
-		offer = e.Theme.Faint.Paint(e.Key(keys.NextField)+" ") + e.Theme.Accent.Paint(text.Clean(tags[0])) + e.Theme.Faint.Paint(text.Clean("  "+strings.Join(tags[1:], ", ")))
+		offer = e.Theme.Faint.Paint(e.Key(keys.NextField)+" ") + e.Theme.Accent.Paint(text.Clean(tags[0])) + e.Theme.Faint.Paint(text.Clean(strings.Join(append([]string{""}, tags[1:]...), ", ")))
 	}
 	offer = text.Truncate(e.Rule(5)+" "+offer+" ", width)
 	return offer + e.Rule(width-text.Width(offer))
@@ -78,7 +76,7 @@ func (e *editor) View() screen.View {
 	case e.preview.alone:
 		body, cursor = text.Beside(nil, 0, "", e.previewRows(cursorRow), a.height), nil
 	case a.previewWidth > 0:
-		body = text.Beside(body, a.width, e.Theme.Rule.Paint("│")+gutter, e.previewRows(cursorRow), a.height)
+		body = text.Beside(body, a.width, e.Theme.Rule.Paint("│")+"  ", e.previewRows(cursorRow), a.height)
 	default:
 		body = text.Beside(nil, 0, "", body, a.height)
 	}

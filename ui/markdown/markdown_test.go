@@ -87,11 +87,11 @@ func TestALongPostRendersTheSameInParts(t *testing.T) {
 	body := strings.Repeat("## Part\n\nSome *text* with [a link](http://x) to wrap around.\n\n- a\n- b\n\n", 400)
 	o := Options{Theme: theme.Dark, Width: 30}
 	page := render(t, body, 30)
-	opening, whole := Opening(body, 40, o)
-	if whole || len(opening.Rows) < 40 || !reflect.DeepEqual(opening.Rows, page.Rows[:len(opening.Rows)]) {
+	opening := Opening(body, 40, o)
+	if len(opening.Rows) < 40 || !reflect.DeepEqual(opening.Rows, page.Rows[:len(opening.Rows)]) {
 		t.Errorf("the opening differs:\n%s", plain(opening))
 	}
-	if oneByOne, _ := Opening(body, len(body), o); !reflect.DeepEqual(oneByOne, page) {
+	if !reflect.DeepEqual(Opening(body, len(body), o), page) {
 		t.Error("the page differs from one rendered block by block")
 	}
 }

@@ -25,6 +25,8 @@ type Options struct {
 	Width int
 	// Title is left out if the post opens with it as a heading.
 	Title string
+	// Hasty leaves code uncoloured, which saves the milliseconds that a language takes to load.
+	Hasty bool
 	// SpellLinks writes each link's address after it, for output without hyperlinks.
 	SpellLinks bool
 }
@@ -114,21 +116,19 @@ func Render(ctx context.Context, body string, o Options) (Page, error) {
 }
 
 // Opening renders about the first rows of a post, in a time that doesn't grow
-// with it, and tells whether that was all. A link or footnote that is defined
-// much further down shows as it was written.
-func Opening(body string, rows int, o Options) (page Page, whole bool) {
-	whole = true
+// with it. A link or footnote that is defined much further down shows as it was written.
+func Opening(body string, rows int, o Options) Page {
 	if enough := 16<<10 + rows*o.Width; len(body) > enough {
-		body, whole = strings.ToValidUTF8(body[:enough], ""), false
+		body = strings.ToValidUTF8(body[:enough], "")
 	}
 	r := newBuilder(o)
 	for i, b := range o.blocks(body) {
 		if len(r.page.Rows) >= rows {
-			return r.page, false
+			break
 		}
 		r.add(i, b)
 	}
-	return r.page, whole
+	return r.page
 }
 
 // Around renders the blocks near a line of the source, and returns the row that shows it.
@@ -216,7 +216,7 @@ func (r *builder) code(b block) text.Line {
 	code := strings.TrimRight(text.CleanLines(string(b.node.Lines().Value(b.source))), "\n")
 	if fenced, ok := b.node.(*ast.FencedCodeBlock); ok {
 		language, _, _ := strings.Cut(strings.ToLower(string(fenced.Language(b.source))), ",")
-		if canColour(language, code) {
+		if !r.Hasty && canColour(language, code) {
 			c := copier{}
 			node := c.code(language, code+"\n")
 			if painted, err := r.painter.paint(node, c.to, 0); err == nil {

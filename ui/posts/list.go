@@ -103,7 +103,7 @@ func (l *List) Sync() {
 		if err != nil {
 			return text.Plain(text.Clean(err.Error()), wanted.theme.Faint).Wrap(width), nil
 		}
-		page, _ := markdown.Opening(post.Body, height, markdown.Options{Theme: wanted.theme, Width: width, Title: post.Title})
+		page := markdown.Opening(post.Body, height, markdown.Options{Theme: wanted.theme, Width: width, Title: post.Title})
 		return append(Heading(wanted.theme, post.Head, changed, width), page.Strings(0, height)...), nil
 	}, func(rows []string, _ error) { l.preview = rows })
 }

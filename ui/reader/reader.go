@@ -58,15 +58,14 @@ func (r *reader) load(slug string) {
 	type loaded struct {
 		post    model.Post
 		opening markdown.Page
-		whole   bool
 		changed bool
 	}
 	blog, options, rows := r.Blog, r.currentOptions(), 2*r.Height
 	r.loadedAt = r.Writes
 	screen.Run(&r.Base, &r.loading, func(ctx context.Context) (l loaded, err error) {
 		if l.post, err = blog.Get(ctx, slug); err == nil {
-			options.Title = l.post.Title
-			l.opening, l.whole = markdown.Opening(l.post.Body, rows, options)
+			options.Title, options.Hasty = l.post.Title, true
+			l.opening = markdown.Opening(l.post.Body, rows, options)
 			changed, _ := blog.Changed(ctx)
 			l.changed = changed[l.post.ID]
 		}
@@ -89,9 +88,7 @@ func (r *reader) load(slug string) {
 			r.wanted = &place
 		}
 		r.rendering.Cancel()
-		if r.show(l.opening, options, l.whole); l.whole {
-			r.options = options
-		}
+		r.show(l.opening, options, false)
 		r.Layout()
 	})
 }

@@ -1,0 +1,160 @@
+//go:build linux
+
+package bench
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func running(b *testing.B, name string, command func() *exec.Cmd) side {
+	return timing(name, func() { run(b, command()) })
+}
+
+// zk returns a command for a notebook of the folder's posts.
+func zk(b *testing.B, posts int, args ...string) *exec.Cmd {
+	notebook := once(fmt.Sprint("zk-", posts), func(dir string) {
+		must(b, os.CopyFS(dir, os.DirFS(folder(b, posts, 0))))
+		run(b, exec.Command("zk", "init", "--no-input", dir))
+	})
+	return exec.Command("zk", append([]string{"--no-input", "--notebook-dir", notebook}, args...)...)
+}
+
+func BenchmarkCommands(b *testing.B) {
+	eachSize(b, func(b *testing.B, posts int) {
+		store, word, latest := blog(b, posts, 0), commonWord(b, posts), []string{"list", "--quiet", "--no-pager", "--sort", "created-", "--limit", "20", "--format", "oneline"}
+		post := filepath.Join(folder(b, posts, 0), "entry-1.md")
+		for _, c := range []struct {
+			name         string
+			ours, theirs []string
+		}{
+			{"list", []string{"list"}, latest},
+			{"list-tag", []string{"list", "--tag", "topic3"}, append(latest[:8:8], "oneline", "--tag", "topic3")},
+			{"tags", []string{"tags"}, []string{"tag", "list", "--quiet", "--no-pager"}},
+			{"search", []string{"search", word}, append(latest[:7:7], "--match", word)},
+			{"show", []string{"show", "entry-1"}, nil},
+			{"edit", []string{"edit", "entry-1", post}, nil},
+		} {
+			b.Run(c.name, func(b *testing.B) {
+				var peers []side
+				if c.theirs != nil {
+					peers = peer(running(b, "zk", func() *exec.Cmd { return zk(b, posts, c.theirs...) }), posts)
+				}
+				race(b, 15, running(b, "billet", func() *exec.Cmd { return billet(b, append(c.ours, "--store", store)...) }), peers...)
+			})
+		}
+	})
+}
+
+// heavy times a command that is given a new name to write to each time, and reports its peak memory.
+func heavy(b *testing.B, name string, command func(target string) *exec.Cmd) side {
+	return side{name, func() time.Duration {
+		dir := b.TempDir()
+		defer os.RemoveAll(dir)
+		c := command(filepath.Join(dir, "target"))
+		took := running(b, name, func() *exec.Cmd { return c }).time()
+		b.ReportMetric(peakMB(c.ProcessState), name+"-MB")
+		return took
+	}}
+}
+
+func rounds(posts int) int {
+	if posts > peersUpTo {
+		return 1
+	}
+	return 3
+}
+
+func BenchmarkImport(b *testing.B) {
+	eachSize(b, func(b *testing.B, posts int) {
+		race(b, rounds(posts), heavy(b, "billet", func(db string) *exec.Cmd { return billet(b, "--store", "sqlite:"+db, "import", folder(b, posts, 0)) }),
+			peer(heavy(b, "zk", func(string) *exec.Cmd { return zk(b, posts, "index", "--force", "--quiet") }), posts)...)
+	})
+}
+
+// BenchmarkWholeBlog times the other commands that read every post.
+func BenchmarkWholeBlog(b *testing.B) {
+	eachSize(b, func(b *testing.B, posts int) {
+		store, copied := blog(b, posts, 0), "sqlite:"+filepath.Join(b.TempDir(), "copy.db")
+		for _, c := range []struct {
+			name string
+			args func(target string) []string
+		}{
+			{"copy", func(string) []string { return []string{"copy", store, copied} }},
+			{"diff", func(string) []string { return []string{"diff", store, copied} }},
+			{"check", func(string) []string { return []string{"--store", store, "check"} }},
+			{"reimport", func(string) []string { return []string{"--store", store, "import", folder(b, posts, 0)} }},
+			{"export", func(dir string) []string { return []string{"--store", copied, "export", dir} }},
+		} {
+			race(b, 1, heavy(b, c.name, func(target string) *exec.Cmd { return billet(b, c.args(target)...) }))
+		}
+	})
+}
+
+// hugoSite makes the pages that billet build does: posts with coloured code, paged lists, tags and feeds.
+var hugoSite = map[string]string{
+	"hugo.toml":                    "baseURL = 'https://example.org/'\ntitle = 'Blog'\npagination.pagerSize = 20\nservices.rss.limit = 20\ntaxonomies.tag = 'tags'\nmarkup.highlight.noClasses = false\n",
+	"layouts/_default/single.html": `<!doctype html><title>{{ .Title }}</title><h1>{{ .Title }}</h1>{{ .Date }}{{ range .GetTerms "tags" }}<a href="{{ .RelPermalink }}">{{ .Title }}</a>{{ end }}{{ .Content }}`,
+	"layouts/_default/list.html":   `<!doctype html><title>{{ .Title }}</title>{{ range .Paginator.Pages }}{{ partialCached "row.html" . .Path }}{{ end }}`,
+	"layouts/partials/row.html":    `<a href="{{ .RelPermalink }}">{{ .Title }}</a>{{ .Date }}{{ .Summary | plainify | truncate 200 }}`,
+}
+
+func hugo(b *testing.B, posts int, destination string) *exec.Cmd {
+	return exec.Command("hugo", "--quiet", "--destination", destination, "--source", once(fmt.Sprint("hugo-", posts), func(dir string) {
+		must(b, os.CopyFS(filepath.Join(dir, "content"), os.DirFS(folder(b, posts, 0))))
+		for name, text := range hugoSite {
+			must(b, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
+			must(b, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+		}
+	}))
+}
+
+func BenchmarkBuild(b *testing.B) {
+	eachSize(b, func(b *testing.B, posts int) {
+		build := func(dir string) *exec.Cmd {
+			return billet(b, "--store", blog(b, posts, 0), "build", "--base-url", "https://example.org/", dir)
+		}
+		race(b, rounds(posts), heavy(b, "billet", build), peer(heavy(b, "hugo", func(dir string) *exec.Cmd { return hugo(b, posts, dir) }), posts)...)
+
+		site, edits := b.TempDir(), 0
+		run(b, build(site))
+		race(b, 3, side{"rebuild", func() time.Duration {
+			edits++
+			edit := billet(b, "--store", blog(b, posts, 0), "edit", "entry-50", "-")
+			edit.Stdin = strings.NewReader(fmt.Sprint("Opening, edit ", edits))
+			run(b, edit)
+			return running(b, "", func() *exec.Cmd { return build(site) }).time()
+		}})
+	})
+}
+
+// BenchmarkRealPosts uses the blogs in the folder that BILLET_TEST_BLOGS names.
+func BenchmarkRealPosts(b *testing.B) {
+	blogs, _ := filepath.Glob(filepath.Join(os.Getenv("BILLET_TEST_BLOGS"), "*", "*"))
+	if os.Getenv("BILLET_TEST_BLOGS") == "" {
+		b.Skip("BILLET_TEST_BLOGS names no folder of real blogs")
+	}
+	paths := []string{"import"}
+	for _, path := range blogs {
+		if info, err := os.Stat(path); filepath.Ext(path) == ".xml" {
+			paths = append(paths, path)
+		} else if err == nil && info.IsDir() {
+			paths = append(paths, filepath.Dir(path))
+		}
+	}
+	store := "sqlite:" + filepath.Join(b.TempDir(), "real.db")
+	run(b, billet(b, append(paths, "--store", store)...))
+	race(b, 5, heavy(b, "import", func(db string) *exec.Cmd { return billet(b, append(paths, "--store", "sqlite:"+db)...) }))
+	race(b, 5, heavy(b, "build", func(dir string) *exec.Cmd { return billet(b, "--store", store, "build", dir) }))
+	race(b, 15, running(b, "search", func() *exec.Cmd { return billet(b, "--store", store, "search", "release") }))
+}
+
+func peakMB(state *os.ProcessState) float64 {
+	return float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+}

@@ -1,0 +1,253 @@
+//go:build linux
+
+package bench
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/gocql/gocql"
+	goredis "github.com/redis/go-redis/v9"
+
+	"billet/model"
+	"billet/storage"
+	"billet/storage/cassandra"
+	"billet/storage/couchdb"
+	"billet/storage/dynamodb"
+	"billet/storage/migrate"
+	"billet/storage/mongodb"
+	"billet/storage/mysql"
+	"billet/storage/neo4j"
+	"billet/storage/redis"
+	"billet/storage/sqlite"
+	"billet/storage/storagetest"
+)
+
+var engines = map[string]storage.Engine{
+	"sqlite": sqlite.Engine, "redis": redis.Engine, "cassandra": cassandra.Engine, "mysql": mysql.Engine,
+	"dynamodb": dynamodb.Engine, "mongodb": mongodb.Engine, "couchdb": couchdb.Engine, "neo4j": neo4j.Engine,
+}
+
+func source(b *testing.B, posts int) *storage.Store {
+	store, err := storage.Engines{sqlite.Engine}.Open(b.Context(), "", blog(b, posts, 0))
+	must(b, err)
+	b.Cleanup(func() { _ = store.Close() })
+	return store
+}
+
+func empty(b *testing.B, server string) *storage.Store {
+	if server == "sqlite" {
+		return storagetest.Open(b, sqlite.Engine, "sqlite:"+b.TempDir()+"/blog.db")
+	}
+	return storagetest.Open(b, engines[server], storagetest.Server(b, server))
+}
+
+// eachBatch visits the made-up posts.
+func eachBatch(b *testing.B, posts int, visit func([]model.Post)) {
+	from := source(b, posts).As(model.DefaultOwner, nil)
+	for heads, err := range from.Pages(b.Context(), storage.Filter{}, 500) {
+		must(b, err)
+		batch, err := from.GetAll(b.Context(), storage.Slugs(heads))
+		must(b, err)
+		visit(slices.Collect(maps.Values(batch)))
+	}
+}
+
+func filled(b *testing.B, server string, posts int) *storage.Blog {
+	blog := empty(b, server).As(model.DefaultOwner, nil)
+	eachBatch(b, posts, func(batch []model.Post) {
+		_, err := blog.AddAll(b.Context(), batch)
+		must(b, err)
+	})
+	return blog
+}
+
+// quick times a hundred calls at once, so that the clock doesn't count.
+func quick(name string, do func()) side {
+	hundred := timing(name, func() {
+		for range 100 {
+			do()
+		}
+	})
+	return side{name, func() time.Duration { return hundred.time() / 100 }}
+}
+
+func page(b *testing.B, name string, blog *storage.Blog, filter storage.Filter, after model.Cursor) side {
+	return quick(name, func() {
+		if heads, err := blog.Page(b.Context(), filter, after, 20); err != nil || len(heads) != 20 {
+			b.Fatal(len(heads), err)
+		}
+	})
+}
+
+func BenchmarkStores(b *testing.B) {
+	for _, server := range slices.Sorted(maps.Keys(engines)) {
+		b.Run(server, func(b *testing.B) {
+			eachSize(b, func(b *testing.B, posts int) {
+				if posts > peersUpTo && server != "sqlite" && server != "redis" && os.Getenv("BILLET_BENCH_ALL") == "" {
+					b.Skip("takes minutes to fill; BILLET_BENCH_ALL=1 runs it")
+				}
+				ctx, blog := b.Context(), filled(b, server, posts)
+				post, err := blog.Get(ctx, fmt.Sprint("entry-", posts-21))
+				must(b, err)
+				race(b, 21, page(b, "first", blog, storage.Filter{}, model.Cursor{}), page(b, "last", blog, storage.Filter{}, post.Cursor()))
+				race(b, 5, quick("open", func() { _, err = blog.Get(ctx, "entry-7") }))
+				post, err = blog.Get(ctx, "entry-7")
+				race(b, 101, timing("save", func() { post, err = blog.Save(ctx, post) }))
+				must(b, err)
+				race(b, 5, timing("tags", func() { _, err = blog.Tags(ctx) }))
+				must(b, err)
+			})
+		})
+	}
+}
+
+func redisClient(b *testing.B) (client *goredis.Client, prefix string) {
+	options, err := goredis.ParseURL(storagetest.Server(b, "redis"))
+	must(b, err)
+	client, prefix = goredis.NewClient(options), "bench-"+model.NewID()+":"
+	b.Cleanup(func() {
+		for batch := range slices.Chunk(client.Keys(context.Background(), prefix+"*").Val(), 1000) {
+			client.Del(context.Background(), batch...)
+		}
+		_ = client.Close()
+	})
+	return client, prefix
+}
+
+// BenchmarkTextbookRedis is against LRANGE, then HGETALL and LRANGE for each post.
+func BenchmarkTextbookRedis(b *testing.B) {
+	ctx, blog := b.Context(), filled(b, "redis", 10_000)
+	client, prefix := redisClient(b)
+	eachBatch(b, 10_000, func(posts []model.Post) {
+		pipe := client.Pipeline()
+		for _, p := range posts {
+			pipe.HSet(ctx, prefix+p.Slug, "title", p.Title, "date", model.FormatDate(p.Date), "body", p.Body)
+			pipe.RPush(ctx, prefix+"tags:"+p.Slug, p.Tags)
+			pipe.RPush(ctx, prefix+"all", p.Slug)
+		}
+		_, err := pipe.Exec(ctx)
+		must(b, err)
+	})
+	race(b, 21, page(b, "billet", blog, storage.Filter{}, model.Cursor{}), quick("textbook", func() {
+		for _, slug := range client.LRange(ctx, prefix+"all", 0, 19).Val() {
+			must(b, client.HGetAll(ctx, prefix+slug).Err())
+			must(b, client.LRange(ctx, prefix+"tags:"+slug, 0, -1).Err())
+		}
+	}))
+}
+
+// BenchmarkTextbookCassandra is against a slice and then one read for each post, in billet's own tables.
+func BenchmarkTextbookCassandra(b *testing.B) {
+	store := empty(b, "cassandra")
+	blog := store.As(model.DefaultOwner, nil)
+	eachBatch(b, 10_000, func(batch []model.Post) {
+		_, err := blog.AddAll(b.Context(), batch)
+		must(b, err)
+	})
+	cluster := gocql.NewCluster(store.Address.Hosts...)
+	cluster.Keyspace, cluster.Consistency, cluster.WriteCoalesceWaitTime = store.Address.Path, gocql.LocalQuorum, 0
+	session, err := cluster.CreateSession()
+	must(b, err)
+	defer session.Close()
+	race(b, 21, page(b, "billet", blog, storage.Filter{}, model.Cursor{}), quick("textbook", func() {
+		var slug, title, date, tags, body string
+		slice := session.Query("SELECT slug FROM tagged_posts WHERE blog = ? AND list = 'all' LIMIT 20", store.Address.Blog).Iter()
+		for slice.Scan(&slug) {
+			must(b, session.Query("SELECT title, date, tags, body FROM blog_entries WHERE blog = ? AND slug = ?", store.Address.Blog, slug).Scan(&title, &date, &tags, &body))
+		}
+		must(b, slice.Close())
+	}))
+}
+
+// BenchmarkCopy is against a pipelined write of the same bytes, and a plain read of them from both stores.
+func BenchmarkCopy(b *testing.B) {
+	ctx, from := b.Context(), source(b, 10_000)
+	db, err := sql.Open("sqlite", from.Address.Path)
+	must(b, err)
+	defer db.Close()
+	race(b, 5, side{"bare", func() time.Duration {
+		client, prefix := redisClient(b)
+		return timing("", func() {
+			var keys []string
+			pipe := client.Pipeline()
+			flush := func(n int) {
+				if pipe.Len() >= n {
+					_, err := pipe.Exec(ctx)
+					must(b, err)
+				}
+			}
+			// The rows are what import has noted of each post's file.
+			for table, query := range []string{"SELECT slug, title || tags || date || extra || body FROM posts", "SELECT name, value FROM records"} {
+				rows, err := db.QueryContext(ctx, query)
+				must(b, err)
+				for key, value := "", ""; rows.Next(); flush(250) {
+					must(b, rows.Scan(&key, &value))
+					keys = append(keys, fmt.Sprint(prefix, table, key))
+					pipe.Set(ctx, keys[len(keys)-1], value, 0)
+				}
+			}
+			for _, key := range keys {
+				pipe.Get(ctx, key)
+				flush(250)
+			}
+			flush(1)
+		}).time()
+	}}, side{"billet", func() time.Duration {
+		to := empty(b, "redis")
+		return timing("", func() {
+			_, err := migrate.Copy(ctx, from, to, migrate.Add, nil, nil)
+			must(b, err)
+		}).time()
+	}})
+}
+
+func BenchmarkPeople(b *testing.B) {
+	for _, server := range []string{"sqlite", "redis", "cassandra"} {
+		b.Run(server, func(b *testing.B) {
+			ctx, store := b.Context(), empty(b, server)
+			me, n := store.As(model.DefaultOwner, nil), 0
+			var friends []string
+			for i := range 1000 {
+				friends = append(friends, fmt.Sprint("friend", i))
+				must(b, store.AddAuthor(ctx, model.Author{Handle: friends[i]}))
+				_, err := store.As(friends[i], nil).Request(ctx, me.Me())
+				must(b, err)
+				_, err = me.Accept(ctx, friends[i])
+				must(b, err)
+			}
+			eachBatch(b, 10_000, func(batch []model.Post) {
+				for own := range slices.Chunk(batch, 2) {
+					n++
+					own[0].Owner, own[1].Owner = "", ""
+					_, err := store.As(friends[n%200], nil).AddAll(ctx, own)
+					must(b, err)
+				}
+			})
+			race(b, 5, page(b, "page", me, storage.Filter{}, model.Cursor{}), page(b, "friends", me, storage.Filter{Owners: friends[:200]}, model.Cursor{}))
+			race(b, 11, timing("publish-to-1000", func() {
+				_, err := me.Save(ctx, storagetest.Post(model.NewID(), 0))
+				must(b, err)
+			}))
+			var ids []string
+			for range 2000 {
+				note, err := me.Write(ctx, storage.WallOf(me.Me()), storagetest.Note("Hello"))
+				must(b, err)
+				ids = append(ids, note.ID)
+			}
+			wall := func(name, after string) side {
+				return quick(name, func() {
+					_, err := store.As(friends[0], nil).Notes(ctx, storage.WallOf(me.Me()), after, 20)
+					must(b, err)
+				})
+			}
+			race(b, 11, wall("wall-first", ""), wall("wall-last", ids[20]))
+		})
+	}
+}
