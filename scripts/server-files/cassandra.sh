@@ -5,22 +5,28 @@ jars=$home/programs/cassandra-5.0.9
 
 need_cassandra() { from_maven cassandra-pom.xml "$jars"; }
 
-# launch_cassandra CLIENT_PORT STORAGE_PORT starts a node; stdin adds to its config.
+# launch_cassandra CLIENT_PORT STORAGE_PORT [ADDRESS SEEDS] starts a node; stdin adds to its config.
 launch_cassandra() {
-	cat - >"$dir/cassandra.yaml" <<-EOF
+	local address=${3:-$host} sync=$'periodic\ncommitlog_sync_period: 10000ms' machine=(-Xms1g -Xmx1g)
+	local node=$dir/$address
+	# Such a node is started again and again, which the quick compiler alone does sooner.
+	[[ $durable == no ]] || sync=batch machine=(-Xmx768m -XX:+UseSerialGC -XX:TieredStopAtLevel=1)
+	# In a cluster, a node that hasn't joined within this delay is taken for a client.
+	[[ -n ${4:-} ]] || machine+=(-Dcassandra.ring_delay_ms=0)
+	mkdir "$node"
+	cat - >"$node/cassandra.yaml" <<-EOF
 		$(cat)
 		cluster_name: billet-$name
 		partitioner: org.apache.cassandra.dht.Murmur3Partitioner
 		endpoint_snitch: SimpleSnitch
 		num_tokens: 1
 		auto_snapshot: false
-		commitlog_sync: periodic
-		commitlog_sync_period: 10000ms
-		listen_address: 127.0.0.1
-		rpc_address: 127.0.0.1
+		commitlog_sync: $sync
+		listen_address: $address
+		rpc_address: $address
 		native_transport_port: $1
 		storage_port: $2
-		seed_provider: [{class_name: org.apache.cassandra.locator.SimpleSeedProvider, parameters: [{seeds: "127.0.0.1:$2"}]}]
+		seed_provider: [{class_name: org.apache.cassandra.locator.SimpleSeedProvider, parameters: [{seeds: "${4:-$host:$2}"}]}]
 	EOF
 	local package access=()
 	for package in java.base/{jdk.internal.{misc,ref,util},sun.nio.ch,java.lang.ref} \
@@ -31,19 +37,22 @@ launch_cassandra() {
 		java.base/{sun.nio.ch,jdk.internal.{loader,ref,reflect,math,module,util.jar}} jdk.management/com.sun.management.internal; do
 		access+=("--add-opens=$package=ALL-UNNAMED")
 	done
-	launch java -Dcassandra.storagedir="$dir" -Dcassandra.config="file://$dir/cassandra.yaml" \
-		-Xms1g -Xmx1g -javaagent:"$(echo "$jars"/jamm-*.jar)" -Djdk.attach.allowAttachSelf=true \
-		-Dcassandra-foreground=yes -Dcassandra.skip_wait_for_gossip_to_settle=0 -Dcassandra.ring_delay_ms=0 \
+	launch java -Dcassandra.storagedir="$node" -Dcassandra.config="file://$node/cassandra.yaml" \
+		"${machine[@]}" -javaagent:"$(echo "$jars"/jamm-*.jar)" -Djdk.attach.allowAttachSelf=true \
+		-Dcassandra-foreground=yes -Dcassandra.skip_wait_for_gossip_to_settle=0 \
 		-Dcassandra.superuser_setup_delay_ms=0 -Dchronicle.analytics.disable=true \
 		-Dlogback.configurationFile="$files/cassandra-logback.xml" "${access[@]}" \
 		-cp "$jars/*" org.apache.cassandra.service.CassandraDaemon
-	await grep -q 'Startup complete' "$dir/log"
 }
+
+# logged TIMES TEXT tells whether the log has TEXT that often.
+logged() { (($(grep -c "$2" "$dir/log") >= $1)); }
 
 start_cassandra() {
 	need_cassandra
 	launch_cassandra 19042 17000 </dev/null
-	echo "cassandra://127.0.0.1:19042/billet"
+	await logged 1 'Startup complete'
+	echo "cassandra://$host:19042/billet"
 }
 
 start_cassandra_tls() {
@@ -54,6 +63,20 @@ start_cassandra_tls() {
 		authenticator: PasswordAuthenticator
 		client_encryption_options: {enabled: true, optional: false, store_type: PKCS12, keystore: "$dir/keystore.p12", keystore_password: $password}
 	EOF
-	await grep -q 'Created default superuser' "$dir/log"
-	echo "cassandra://cassandra:cassandra@127.0.0.1:19043/billet?tls=true&ca=$dir/cert.pem"
+	await logged 1 'Startup complete'
+	await logged 1 'Created default superuser'
+	echo "cassandra://cassandra:cassandra@$host:19043/billet?tls=true&ca=$dir/cert.pem"
+}
+
+start_cassandra_cluster() {
+	need_cassandra
+	local i nodes=("${host%.*}".{1,2,3})
+	for i in 0 1 2; do
+		# Seeds with tokens of their own can all start at once.
+		launch_cassandra 19044 17002 "${nodes[i]}" "${nodes[0]}:17002,${nodes[1]}:17002,${nodes[2]}:17002" \
+			<<<"initial_token: $(((i - 1) * 6148914691236517205))"
+	done
+	await logged 3 'Startup complete'
+	await logged 6 'is now UP'
+	echo "cassandra://${nodes[0]}:19044,${nodes[1]}:19044,${nodes[2]}:19044/billet"
 }

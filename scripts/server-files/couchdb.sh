@@ -12,7 +12,7 @@ start_couchdb() {
 		database_dir = $dir/data
 		view_index_dir = $dir/data
 		[chttpd]
-		bind_address = 127.0.0.1
+		bind_address = $host
 		port = 15984
 		[ssl]
 		enable = true
@@ -26,7 +26,7 @@ start_couchdb() {
 	EOF
 	launch env COUCHDB_ARGS_FILE="$dir/vm.args" ERL_CRASH_DUMP="$dir/crash" \
 		COUCHDB_INI_FILES="$home/programs/couchdb/lib/couchdb/etc/default.ini $dir/local.ini" couchdb
-	await curl -fsS --noproxy '*' -u "billet:$password" http://127.0.0.1:15984/_users
-	echo "couchdb://billet:$password@127.0.0.1:15984/billet"
-	echo "$name-tls couchdb://billet:$password@127.0.0.1:16984/billet?ca=$dir/cert.pem"
+	await curl -fsS --noproxy '*' -u "billet:$password" "http://$host:15984/_users"
+	echo "couchdb://billet:$password@$host:15984/billet"
+	echo "$name-tls couchdb://billet:$password@$host:16984/billet?ca=$dir/cert.pem"
 }

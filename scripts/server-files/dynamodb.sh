@@ -9,10 +9,12 @@ start_dynamodb() {
 		touch "$prefix/.installed"
 	fi
 	# Node would close idle connections after 5 s, now and then just as a write is sent.
+	# dynalite would end when a client hangs up in the middle of a request.
 	launch env NODE_PATH="$prefix/node_modules" node -e '
 		const server = require("dynalite")({path: process.argv[1], createTableMs: 50, deleteTableMs: 0})
 		server.keepAliveTimeout = 0
-		server.listen(18000, "127.0.0.1", () => console.log("listening"))' "$dir/data"
+		process.on("uncaughtException", error => { if (error.code != "ECONNRESET") throw error })
+		server.listen(18000, process.argv[2], () => console.log("listening"))' "$dir/data" "$host"
 	await grep -q '^listening' "$dir/log"
-	echo "dynamodb://dummy:$password@billet?region=us-east-1&endpoint=http://127.0.0.1:18000"
+	echo "dynamodb://dummy:$password@billet?region=us-east-1&endpoint=http://$host:18000"
 }

@@ -24,15 +24,15 @@ need_mariadb() {
 launch_mysql() {
 	certify
 	cat >"$dir/init.sql" <<-EOF
-		CREATE USER billet@'%' IDENTIFIED BY '$password';
+		CREATE USER IF NOT EXISTS billet@'%' IDENTIFIED BY '$password';
 		GRANT ALL ON *.* TO billet@'%';
 	EOF
-	launch "$1" --no-defaults --user="$(id -un)" --datadir="$dir/data" --socket= --bind-address=127.0.0.1 --port="$2" \
+	launch "$1" --no-defaults --user="$(id -un)" --datadir="$dir/data" --socket= --bind-address="$host" --port="$2" \
 		--init-file="$dir/init.sql" --ssl-cert="$dir/cert.pem" --ssl-key="$dir/key.pem" \
 		--skip-name-resolve --performance-schema=OFF "${@:3}"
 	await grep -q "port: $2 " "$dir/log"
-	echo "mysql://billet:$password@127.0.0.1:$2/billet"
-	echo "$name-tls mysql://billet:$password@127.0.0.1:$2/billet?ca=$dir/cert.pem"
+	echo "mysql://billet:$password@$host:$2/billet"
+	echo "$name-tls mysql://billet:$password@$host:$2/billet?ca=$dir/cert.pem"
 }
 
 start_mysql() {

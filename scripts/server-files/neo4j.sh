@@ -4,7 +4,7 @@
 # tell_neo4j PASSWORD DATABASE STATEMENT
 tell_neo4j() {
 	curl -fsS --noproxy '*' -u "neo4j:$1" -H 'Content-Type: application/json' -d "{\"statement\": \"$3\"}" \
-		"http://127.0.0.1:17474/db/$2/query/v2" >>"$dir/log"
+		"http://$host:17474/db/$2/query/v2" >>"$dir/log"
 }
 
 start_neo4j() {
@@ -13,13 +13,13 @@ start_neo4j() {
 	certify
 	cat >"$dir/neo4j.conf" <<-EOF
 		dbms.usage_report.enabled=false
-		server.default_listen_address=127.0.0.1
+		server.default_listen_address=$host
 		server.bolt.enabled=true
-		server.bolt.listen_address=127.0.0.1:17687
+		server.bolt.listen_address=$host:17687
 		server.http.enabled=true
-		server.http.listen_address=127.0.0.1:17474
+		server.http.listen_address=$host:17474
 		server.https.enabled=true
-		server.https.listen_address=127.0.0.1:17473
+		server.https.listen_address=$host:17473
 		dbms.ssl.policy.https.enabled=true
 		dbms.ssl.policy.https.base_directory=$dir
 		dbms.ssl.policy.https.private_key=key.pem
@@ -35,6 +35,6 @@ start_neo4j() {
 	await tell_neo4j neo4j system "ALTER CURRENT USER SET PASSWORD FROM 'neo4j' TO '$password'"
 	# The first query loads the planner, which takes longer than billet waits.
 	await tell_neo4j "$password" neo4j "MATCH (a)-->(b) WHERE a.key > '' RETURN b ORDER BY a.key LIMIT 1"
-	echo "neo4j://neo4j:$password@127.0.0.1:17474"
-	echo "$name-tls neo4j://neo4j:$password@127.0.0.1:17473?ca=$dir/cert.pem"
+	echo "neo4j://neo4j:$password@$host:17474"
+	echo "$name-tls neo4j://neo4j:$password@$host:17473?ca=$dir/cert.pem"
 }

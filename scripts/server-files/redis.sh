@@ -8,18 +8,18 @@ launch_redis() {
 	local node=$dir/$1
 	shift
 	mkdir "$node"
-	{ printf 'bind 127.0.0.1\nset-proc-title no\ndir "%s"\n' "$node" && cat; } >"$node/redis.conf"
+	{ printf 'bind %s\nappendonly %s\nset-proc-title no\ndir "%s"\n' "$host" "$durable" "$node" && cat; } >"$node/redis.conf"
 	launch redis-server "$node/redis.conf" "$@"
 }
 
 # says TEXT ARGUMENT... tells whether redis-cli's answer holds TEXT.
-says() { [[ $(redis-cli -h 127.0.0.1 "${@:2}") == *"$1"* ]]; }
+says() { [[ $(redis-cli -h "$host" "${@:2}") == *"$1"* ]]; }
 
 start_redis() {
 	need_redis
 	launch_redis node <<<$'port 16379\nsave ""'
 	await says PONG -p 16379 ping
-	echo "redis://127.0.0.1:16379"
+	echo "redis://$host:16379"
 }
 
 start_redis_tls() {
@@ -36,16 +36,16 @@ start_redis_tls() {
 		save ""
 	EOF
 	await says PONG -p 16380 --tls --cacert "$dir/cert.pem" --user billet --pass "$password" ping
-	echo "rediss://billet:$password@127.0.0.1:16380?ca=$dir/cert.pem"
+	echo "rediss://billet:$password@$host:16380?ca=$dir/cert.pem"
 }
 
 start_redis_sentinel() {
 	need_redis
 	launch_redis master <<<$'port 16381\nsave ""'
-	launch_redis sentinel --sentinel <<<$'port 16382\nsentinel monitor blog 127.0.0.1 16381 1'
+	launch_redis sentinel --sentinel <<<$'port 16382\n'"sentinel monitor blog $host 16381 1"
 	await says PONG -p 16381 ping
 	await says 16381 -p 16382 sentinel get-master-addr-by-name blog
-	echo "redis://127.0.0.1:16382?master=blog"
+	echo "redis://$host:16382?master=blog"
 }
 
 start_redis_cluster() {
@@ -55,7 +55,7 @@ start_redis_cluster() {
 		launch_redis "$port" <<<"port $port"$'\ncluster-enabled yes\nsave ""'
 		await says PONG -p "$port" ping
 	done
-	redis-cli --cluster create "${ports[@]/#/127.0.0.1:}" --cluster-yes >>"$dir/log"
+	redis-cli --cluster create "${ports[@]/#/$host:}" --cluster-yes >>"$dir/log"
 	for port in "${ports[@]}"; do await says cluster_state:ok -p "$port" cluster info; done
-	echo "redis://127.0.0.1:16383,127.0.0.1:16384"
+	echo "redis://$host:16383,$host:16384"
 }
