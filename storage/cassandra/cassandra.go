@@ -71,6 +71,7 @@ func (d *driver) configure(a storage.Address) (*gocql.ClusterConfig, error) {
 	cluster.ProtoVersion = 4
 	cluster.Consistency, cluster.SerialConsistency = gocql.LocalQuorum, gocql.LocalSerial
 	cluster.ConnectTimeout, cluster.Timeout = 2500*time.Millisecond, time.Minute
+	cluster.Dialer = &dialer{net.Dialer{Timeout: cluster.ConnectTimeout}}
 	cluster.NumConns = 1
 	cluster.WriteCoalesceWaitTime = 0
 	cluster.ReconnectInterval = time.Second
