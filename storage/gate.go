@@ -119,10 +119,18 @@ func (s *Store) state(ctx context.Context, age time.Duration) (Item[State], erro
 		g.state, g.asked = state, asked
 	}
 	g.mu.Unlock()
-	if age > 0 && time.Since(asked) >= age { // too slow an answer is stale already
-		return s.state(ctx, age)
-	}
 	return state, nil
+}
+
+// stateForWriting is state, less the answers that took so long that they are stale already.
+func (s *Store) stateForWriting(ctx context.Context, age time.Duration) (Item[State], error) {
+	for range 3 {
+		asked := time.Now()
+		if state, err := s.state(ctx, age); err != nil || time.Since(asked) < StateAge {
+			return state, err
+		}
+	}
+	return Item[State]{}, s.fail(ErrUnavailable, "try again when it is quicker", "each answer takes over %v, which is too slow to write safely", StateAge)
 }
 
 // Waiting reports whether a write is waiting for a move.
@@ -134,7 +142,7 @@ func (s *Store) admit(ctx context.Context, toCounters bool) error {
 	var seen Item[State]
 	var since time.Time
 	for age := StateAge; how != goesThrough; age = 100 * time.Millisecond {
-		item, err := s.state(ctx, age)
+		item, err := s.stateForWriting(ctx, age)
 		if err != nil {
 			return err
 		}
