@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,6 +18,17 @@ type Edit struct {
 	Slug string `json:"slug"`
 	// Working is the revision of the working copy that it will replace, if any.
 	Working model.Revision `json:"working"`
+}
+
+// Became reports whether a stored version is this very text. One whose save
+// failed may have arrived all the same. A date that was only "now" doesn't count.
+func (e Edit) Became(stored model.Post) bool {
+	text := e.Post
+	if text.Date.IsZero() {
+		text.Date = stored.Date
+	}
+	text.Slug, text.Date, text.Tags = cmp.Or(text.Slug, stored.Slug), model.StoredDate(text.Date), model.CleanTags(text.Tags)
+	return text.SameText(stored)
 }
 
 // A working copy is stored as a draft under model.WorkingSlug, so it is as

@@ -110,7 +110,7 @@ func (b *Blog) refused(ctx context.Context, from string, given, next model.Post)
 		return given, err
 	case found && !b.Owns(theirs.Head):
 		return given, b.notMine(theirs.Head)
-	case found && repeats(given, next, theirs):
+	case found && (Edit{Post: given}).Became(theirs) && next.Status == theirs.Status:
 		return theirs, b.store.Recover(ctx)
 	case found && theirs.Rev != given.Rev:
 		failure := b.store.fail(ErrConflict, "compare the two versions", "%q was changed elsewhere meanwhile", theirs.Slug)
@@ -126,15 +126,6 @@ func (b *Blog) refused(ctx context.Context, from string, given, next model.Post)
 	failure := b.store.fail(ErrExists, fmt.Sprintf("%q is free", free), "the slug %q is taken", next.Slug)
 	failure.FreeSlug = free
 	return given, failure
-}
-
-// repeats reports whether stored is already what a save asks for. A date that
-// was only "now" differs from one attempt to the next, and doesn't count.
-func repeats(given, next, stored model.Post) bool {
-	if given.Date.IsZero() {
-		next.Date = stored.Date
-	}
-	return next.SameText(stored) && next.Status == stored.Status
 }
 
 // FreeSlug returns the first of slug, slug-2, slug-3... that no post has.

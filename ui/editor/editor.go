@@ -25,6 +25,8 @@ type editor struct {
 	fresh bool
 	// savedAt is what changes() was then.
 	savedAt int
+	// unanswered are the saves since then that failed, but may have arrived.
+	unanswered []storage.Edit
 
 	fields
 	body *textarea.Model

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"billet/internal/history"
@@ -76,7 +77,12 @@ func (e *editor) store(send way, stored func()) {
 		defer e.Layout()
 		e.Writes++
 		failure, _ := errors.AsType[*storage.Error](err)
+		if errors.Is(err, storage.ErrUnavailable) {
+			e.unanswered, e.fresh = append(e.unanswered, sent), true
+		}
 		switch {
+		case errors.Is(err, storage.ErrConflict) && e.wrote(failure.Theirs):
+			e.rebase(again)
 		case errors.Is(err, storage.ErrConflict):
 			e.resolve(sent.Post, failure.Theirs, again)
 		case errors.Is(err, storage.ErrExists):
@@ -93,9 +99,25 @@ func (e *editor) store(send way, stored func()) {
 			if e.date.String() == date {
 				e.date.Reset(dateText(saved.Post))
 			}
-			e.edit, e.fresh, e.savedAt = saved, false, sentAt
+			e.edit, e.fresh, e.savedAt, e.unanswered = saved, false, sentAt, nil
 			stored()
 		}
+	})
+}
+
+// wrote reports whether a version is from a save of this editor's that got no answer.
+func (e *editor) wrote(stored *model.Post) bool {
+	return stored != nil && slices.ContainsFunc(e.unanswered, func(sent storage.Edit) bool { return sent.Became(*stored) })
+}
+
+// rebase makes the text replace whatever is stored now.
+func (e *editor) rebase(then func()) {
+	blog := e.Blog
+	edit, _ := e.current()
+	screen.Load(&e.Base, &e.loading, func(ctx context.Context) (storage.Edit, error) { return blog.Rebase(ctx, edit) }, func(rebased storage.Edit) {
+		e.edit, e.fresh, e.unanswered = rebased, true, nil
+		e.slug.SetText(rebased.Post.Slug)
+		then()
 	})
 }
 
@@ -114,11 +136,7 @@ func (e *editor) resolve(mine model.Post, theirs *model.Post, again func()) {
 				e.store(blog.SaveEdit, func() { e.Notify("Yours is now the draft " + slug) })
 			})
 		case keepMine:
-			screen.Load(&e.Base, &e.loading, func(ctx context.Context) (storage.Edit, error) { return blog.Rebase(ctx, edit) }, func(rebased storage.Edit) {
-				e.edit, e.fresh = rebased, true
-				e.slug.SetText(rebased.Post.Slug)
-				again()
-			})
+			e.rebase(again)
 		case theirs == nil:
 			e.discard(e.Leave)
 		default:
