@@ -119,6 +119,6 @@ func (r *reader) findView(view *screen.View) {
 		left, width := r.Column()
 		var field []string
 		field, view.Cursor = r.field.View(r.Env, tea.Position{X: left, Y: len(view.Rows)}, width)
-		view.Rows = append(view.Rows, text.Spaces(left)+field[0])
+		view.Rows = append(view.Rows, text.Truncate(text.Spaces(left)+field[0], r.Width))
 	}
 }
