@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
+	"billet/internal/bounded"
 	"billet/internal/shortcode"
 	"billet/model"
 )
@@ -36,8 +37,8 @@ var (
 	attribute = regexp.MustCompile(`=\s*(?:"([^"\n]+)"|'([^'\n]+)')`)
 	tags      = regexp.MustCompile(`\{\{[^{}]*\}\}`)
 	// value finds them in YAML.
-	value  = regexp.MustCompile(`(?m)(?:: |- )["']?([^"'\s][^"'\n]*?)["']?$`)
-	parser = sync.OnceValue(goldmark.DefaultParser)
+	value    = regexp.MustCompile(`(?m)(?:: |- )["']?([^"'\s][^"'\n]*?)["']?$`)
+	markdown = sync.OnceValue(func() goldmark.Markdown { return goldmark.New(bounded.Parsing()) })
 )
 
 // In returns the refs in a post's text and front matter, each once.
@@ -60,7 +61,7 @@ func In(post model.Post) (refs []string) {
 	}
 	expanded, _ := shortcode.Expand(post.Body)
 	source := []byte(expanded)
-	_ = ast.Walk(parser().Parse(text.NewReader(source)), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(markdown().Parser().Parse(text.NewReader(source)), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		switch n := node.(type) {
 		case *ast.Image:
 			add(string(n.Destination))

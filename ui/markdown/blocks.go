@@ -17,6 +17,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	gtext "github.com/yuin/goldmark/text"
 
+	"billet/internal/bounded"
 	"billet/internal/fromhtml"
 	"billet/internal/shortcode"
 	"billet/ui/text"
@@ -24,7 +25,7 @@ import (
 )
 
 var sharedParser = sync.OnceValue(func() parser.Parser {
-	return goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote, extension.DefinitionList)).Parser()
+	return goldmark.New(bounded.Parsing(), goldmark.WithExtensions(extension.GFM, extension.Footnote, extension.DefinitionList)).Parser()
 })
 
 // block is a paragraph, heading, rule, table or piece of code.

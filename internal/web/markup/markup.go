@@ -21,6 +21,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"billet/internal/bounded"
 	"billet/internal/shortcode"
 	"billet/model"
 )
@@ -34,6 +35,7 @@ type Resolver interface {
 
 func newMarkdown(options ...renderer.Option) goldmark.Markdown {
 	return goldmark.New(
+		bounded.Parsing(),
 		goldmark.WithExtensions(
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 			extension.Strikethrough, extension.Linkify, extension.TaskList, extension.Footnote, extension.DefinitionList,
