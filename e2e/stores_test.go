@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -33,19 +34,17 @@ var (
 	servers = []string{"redis", "cassandra", "mysql", "dynamodb", "mongodb", "couchdb", "neo4j"}
 )
 
+// scratch is a folder that outlasts any one test.
+var scratch string
+
 func TestMain(m *testing.M) {
 	_ = os.Setenv("AWS_EC2_METADATA_DISABLED", "true")
-	os.Exit(m.Run())
-}
-
-// thorough is set by make faults, which runs at full size what is otherwise cut short.
-var thorough = os.Getenv("BILLET_FAULTS") != ""
-
-func sized(short, full int) int {
-	if thorough {
-		return full
+	var err error
+	if scratch, err = os.MkdirTemp("", "billet-e2e"); err != nil {
+		log.Fatal(err)
 	}
-	return short
+	defer os.RemoveAll(scratch)
+	m.Run()
 }
 
 // fresh returns a new blog on a server, or in an SQLite file.
@@ -57,7 +56,10 @@ func fresh(tb testing.TB, server string) *storage.Store {
 	} else if server != "sqlite" {
 		url = storagetest.FreshBlog(tb, storagetest.Server(tb, server))
 	}
-	store := connect(tb, server, url)
+	return dropLater(tb, connect(tb, server, url))
+}
+
+func dropLater(tb testing.TB, store *storage.Store) *storage.Store {
 	tb.Cleanup(func() { must(tb, store.Driver.Drop(context.Background())) })
 	return store
 }
@@ -82,36 +84,58 @@ func fill(tb testing.TB, store *storage.Store, n int) {
 	}
 }
 
-// fillWithEverything stores one of each kind of thing.
+// fillWithEverything stores many posts, and one of each other kind of thing.
 func fillWithEverything(tb testing.TB, store *storage.Store) {
+	fill(tb, store, 120)
+	addOneOfEach(tb, store, storagetest.Picture(600_000))
+}
+
+// oddBody has the bytes that a store is most likely to change.
+const oddBody = "\tcode\r\n\x00🍵"
+
+func addOneOfEach(tb testing.TB, store *storage.Store, picture []byte) {
 	ctx, ann, bob := tb.Context(), store.As("ann", nil), store.As("bob", nil)
 	done := func(err error) { tb.Helper(); must(tb, err) }
-	fill(tb, store, 120)
 	done(errors.Join(store.AddAuthor(ctx, model.Author{Handle: "ann", Born: 1990}), store.AddAuthor(ctx, model.Author{Handle: "bob"}), ann.SetPassword(ctx, "open sesame")))
 	_, err := bob.Request(ctx, "ann")
 	done(err)
 	_, err = ann.Accept(ctx, "bob")
 	done(err)
 	post := storagetest.Post("tea", 0, "Tea 🍵", "F#")
-	post.Body, post.Extra, post.Lang = "\tcode\r\n\x00🍵", "weight: 3\n", "ja"
+	post.Body, post.Extra, post.Lang = oddBody, "weight: 3\n", "ja"
 	post, err = ann.Save(ctx, post)
 	done(err)
 	post.Slug = "日本語"
 	post, err = ann.Replace(ctx, "tea", post)
 	done(err)
+	post.Title = "Waiting"
 	_, err = ann.SaveEdit(ctx, storage.Edit{Post: post, Slug: post.Slug})
 	done(err)
-	_, err = ann.Unpublish(ctx, "entry-3")
+	_, err = ann.Save(ctx, storagetest.Post("draft", 1))
+	done(err)
+	_, err = ann.Unpublish(ctx, "draft")
 	done(err)
 	for _, thread := range []storage.Thread{storage.CommentsOn(post.Head), storage.WallOf("ann")} {
 		_, err = bob.Write(ctx, thread, storagetest.Note("Yes 🍵"))
 		done(err)
 	}
-	photo, err := ann.AddPhoto(ctx, "Sea", "A wave", storagetest.Picture(600_000))
+	photo, err := ann.AddPhoto(ctx, "Sea", "A wave", picture)
 	done(err)
 	_, err = ann.UsePhoto(ctx, post.Head, "Sea", photo.ID)
 	done(err)
 	done(ann.PutOrigins(ctx, []storage.RowWrite{ann.OriginAt(post.ID, "").Put(storage.Origin{PostID: post.ID, Address: "/old/"})}))
+}
+
+// onlyImage returns the bytes of the one image that a post must have.
+func onlyImage(t *testing.T, blog *storage.Blog, post model.Post) []byte {
+	t.Helper()
+	images, err := blog.Attachments(t.Context(), post.Head)
+	if err != nil || len(images) != 1 {
+		t.Fatalf("%s has the images %v, %v", post.Slug, images, err)
+	}
+	data, err := blog.Attachment(t.Context(), post, images[0])
+	must(t, err)
+	return data
 }
 
 func differences(tb testing.TB, a, b *storage.Store) (all []string) {

@@ -1,14 +1,15 @@
 package ui
 
 import (
+	"flag"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
+	"billet/e2e/faults"
 	"billet/internal/config"
 	"billet/model"
 	"billet/storage/storagetest"
@@ -20,15 +21,14 @@ import (
 // confined are the actions that could reach beyond the test's folders, or take long.
 var confined = map[*keys.Action]bool{keys.AddPhoto: true, keys.SavePhoto: true, keys.SaveResult: true, keys.Import: true, keys.AddStore: true, keys.EditStore: true}
 
+var seed = flag.Uint64("seed", 9, "what the random input is drawn from")
+
 func TestRandomInputBreaksNothing(t *testing.T) {
-	steps := 6000
-	if os.Getenv("BILLET_FAULTS") != "" {
-		steps = 100_000
-	}
+	steps := faults.Sized(6000, 100_000)
 	t.Chdir(t.TempDir())
 	m := newMachine(t, manyPosts(60)...)
 	must(t, storeWithPeople(m))
-	random := rand.New(rand.NewPCG(9, 9))
+	random := rand.New(rand.NewPCG(*seed, 9))
 	pastes := []string{"山川\r\n\t🍵", "\x1b[2J", "👨‍👩‍👧e\u0301", strings.Repeat("long", 100), "| a | b |\n|-|-|\n| 1 | 2 |\n\n- x[^1]\n\n[^1]: y", "\xff", "two"}
 	seen := map[*keys.Action]bool{}
 	v := m.open(screen.ToFeed{})
