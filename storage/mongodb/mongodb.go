@@ -29,6 +29,9 @@ var Engine = storage.Engine{
 
 const format = 1
 
+// selectionTime ends sooner than the callers' deadlines, so that they learn why no server would do.
+const selectionTime = 2 * time.Second
+
 // The server's error codes.
 const (
 	unauthorized         = 13
@@ -75,8 +78,7 @@ func clientOptions(a storage.Address) (*options.ClientOptions, error) {
 		SetWriteConcern(&writeconcern.WriteConcern{W: writeconcern.WCMajority, Journal: new(true)}).
 		SetRetryWrites(false).
 		SetMaxPoolSize(16).
-		// Sooner than the callers' deadlines, so that they learn why no server would do.
-		SetServerSelectionTimeout(2 * time.Second)
+		SetServerSelectionTimeout(selectionTime)
 	if set := a.Options.Get("replicaSet"); set != "" {
 		settings.SetReplicaSet(set)
 	}
@@ -92,7 +94,10 @@ func explain(err error) error {
 	if failure, ok := errors.AsType[mongo.ServerError](err); ok && failure.HasErrorCode(unauthorized) || handshake.Code == authenticationFailed {
 		return storage.Refusal(storage.ErrDenied, err)
 	}
-	// Its own message is a dump of the client's state.
+	// The messages of these two are dumps of the client's state.
+	if _, ok := errors.AsType[topology.WaitQueueTimeoutError](err); ok {
+		return errors.New("no answer within " + selectionTime.String())
+	}
 	if selection, ok := errors.AsType[topology.ServerSelectionError](err); ok {
 		for _, server := range selection.Desc.Servers {
 			if server.LastError != nil {
