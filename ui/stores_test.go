@@ -61,7 +61,7 @@ func TestFriendsShareWhatAStrangerCannotSee(t *testing.T) {
 	ann.presses("q q q n").types("Trip").presses("enter enter f6").sees("Sea").presses("enter").sees("1/1").presses("enter").sees("![A wave](photo-").presses("ctrl+p y").sees("Published")
 
 	bob.presses("q i").sees("2 new").presses("G enter").sees("Sea").presses("enter").until("the photo", func() bool { return len(bob.View().Images) == 1 })
-	bob.presses("q q q f").sees("Trip").presses("enter").sees("writes a comment").presses("c c").types("**Lovely**").presses("ctrl+s").sees("Sent", "Lovely")
+	bob.presses("q q q f").sees("Trip").presses("enter").sees("opens the comments").presses("c c").types("**Lovely**").presses("ctrl+s").sees("Sent", "Lovely")
 	bob.presses("q a").sees("this year", "Wall").presses("down enter c").types("Hello").presses("ctrl+s").sees("Sent").seesNo(" new")
 	ann.sees("2 new").presses("i").sees("Comments on").presses("enter").sees("from bob").presses("enter").sees("Lovely").presses("q q down enter").sees("Hello").presses("x y").sees("Nobody has").seesNo(" new")
 

@@ -96,6 +96,8 @@ func (m *Model) status(front screen.View) string {
 	return left + text.Spaces(room-width) + hints
 }
 
+var shortKeys = strings.NewReplacer("ctrl+", "^", "left", "←", "right", "→")
+
 // hints returns as many of the front screen's as fit, and last the one that shows all keys.
 func (m *Model) hints(room int) (row string, width int) {
 	scope, t := m.scope(), m.env.Theme
@@ -105,7 +107,7 @@ func (m *Model) hints(room int) (row string, width int) {
 		if len(reaching) == 0 {
 			continue
 		}
-		key := strings.Replace(reaching[0], "ctrl+", "^", 1)
+		key := shortKeys.Replace(reaching[0])
 		if cells := text.Width(key) + len(a.Hint()) + 3; width+cells <= room {
 			hints, width = append(hints, " "+key+" "+t.Faint.Paint(a.Hint())+" "), width+cells
 		}

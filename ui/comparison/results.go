@@ -26,6 +26,8 @@ type results struct {
 	screen.Base
 	result  compare.Result
 	cursor  list.Cursor
+	// plotting puts the plot in place of the table, where only one of them fits.
+	plotting bool
 	cancel  context.CancelFunc
 	running screen.Task
 }
@@ -82,7 +84,7 @@ func (r *results) Layout() {
 }
 
 func (r *results) Scope() keys.Scope {
-	return keys.Scope{Groups: []*keys.Group{keys.Results, keys.Moving}, Hints: []*keys.Action{keys.AboutStores, keys.SaveResult, keys.Back}}
+	return keys.Scope{Groups: []*keys.Group{keys.Results, keys.Moving}, Hints: []*keys.Action{keys.Plot, keys.AboutStores, keys.SaveResult, keys.Back}}
 }
 
 func (r *results) Act(a *keys.Action) bool {
@@ -95,6 +97,8 @@ func (r *results) Act(a *keys.Action) bool {
 			about = append(about, strings.TrimSpace(s.Name+": "+s.Summary()+". "+s.LastError))
 		}
 		dialog.Tell(r.Env, "The stores", strings.Join(append(about, r.result.Verdict()), "\n\n"))
+	case a == keys.Plot:
+		r.plotting = !r.plotting
 	case a == keys.SaveResult:
 		r.save()
 	default:
@@ -120,7 +124,7 @@ func (r *results) save() {
 
 func (r *results) Input(msg tea.Msg) { r.cursor.Mouse(msg, screen.HeaderRows+len(r.legend())+1, 1) }
 
-const nameWidth = 14
+const nameWidth = 15
 
 // legend has a row for each store, and one on the answers.
 func (r *results) legend() (rows []string) {
@@ -201,9 +205,15 @@ func (r *results) detail() []string {
 		return text.Beside(table, width, "    ", append([]string{t.Faint.Paint(axis)}, plot...), len(table))
 	}
 	for i, f := range o.Figures {
-		table = append(table, "  "+t.Faint.Paint(text.Fit(text.Clean(f.Store), nameWidth+2))+plot[i])
+		plot[i] = cells(f.Store, nil) + plot[i]
 	}
-	return append(table, text.Spaces(nameWidth+4)+t.Faint.Paint(axis))
+	switch plot = append([]string{t.Faint.Paint(cells(o.Name, nil) + axis)}, plot...); {
+	case r.Height >= 3*len(table)+len(r.result.Operations)+6:
+		return slices.Concat(table, []string{""}, plot)
+	case r.plotting:
+		return plot
+	}
+	return table
 }
 
 func sparkline(counts []int64) string {

@@ -35,7 +35,7 @@ func New(env *screen.Env, operator *screen.Operator) screen.Screen {
 	// No server is written to unless it is ticked, or in use anyway.
 	for _, name := range s.stores {
 		address, _ := storage.ParseAddress(operator.URL(name))
-		s.ticked[name] = name == s.Blog.Name() || address.Scheme == "sqlite" || name == memory
+		s.ticked[name] = name == s.Blog.Name() || address.Scheme == "sqlite" || name == memory && len(s.stores) <= 2
 	}
 	return s
 }

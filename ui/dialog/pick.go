@@ -32,7 +32,7 @@ func Pick(env *screen.Env, title string, items []Item) {
 	for i, item := range items {
 		items[i].Label, items[i].Note = text.Clean(item.Label), text.Clean(item.Note)
 	}
-	filter := form.Form{Fields: []*form.Field{form.NewField(env, "", "", "Type to narrow the list")}}
+	filter := form.Line(env, "", "Type to narrow the list")
 	env.Push(&picking{box: newBox(env, title), items: items, shown: items, filter: filter})
 }
 

@@ -62,7 +62,7 @@ func (e *editor) current() (storage.Edit, error) {
 	edit := e.edit
 	post := &edit.Post
 	post.Title, post.Body, post.Summary = e.title.String(), e.body.String(), e.summary.String()
-	post.Slug, post.Lang = strings.TrimSpace(e.slug.String()), strings.TrimSpace(e.lang.String())
+	post.Slug, post.Lang = model.SlugFor(strings.TrimSpace(e.slug.String())), strings.TrimSpace(e.lang.String())
 	post.Byline, post.Extra = e.byline.String(), e.extra.String()
 	if typed := e.tags.String(); typed != joinTags(post.Tags) {
 		post.Tags = splitTags(typed)

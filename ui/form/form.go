@@ -30,9 +30,16 @@ type Form struct {
 	Fields []*Field
 	// Focus is the index of the focused field; any other number is none.
 	Focus int
+	// oneRow makes a long text scroll, where it would otherwise take more rows.
+	oneRow bool
 
 	origin     tea.Position
 	labelWidth int
+}
+
+// Line returns a form of one field on one row.
+func Line(env *screen.Env, label, placeholder string) Form {
+	return Form{Fields: []*Field{NewField(env, label, "", placeholder)}, oneRow: true}
 }
 
 // Focused returns the focused field, or nil.
@@ -94,7 +101,11 @@ func (f *Form) View(env *screen.Env, origin tea.Position, width int) (rows []str
 	}
 	for i, field := range f.Fields {
 		indent, style := f.indent(field), env.Theme.Faint
-		field.top, field.height = len(rows), field.Grow(width-indent, 3)
+		limit := 3
+		if f.oneRow {
+			limit = 1
+		}
+		field.top, field.height = len(rows), field.Grow(width-indent, limit)
 		own, at := field.View(i == f.Focus)
 		if at != nil {
 			cursor, style = &tea.Position{X: origin.X + indent + at.X, Y: origin.Y + len(rows) + at.Y}, env.Theme.Accent

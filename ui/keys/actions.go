@@ -6,7 +6,7 @@ var (
 	Everywhere = group("everywhere", "Everywhere")
 
 	Help = Everywhere.add(Guest, "keys", "List all keys, and run one", "?", "ctrl+g", "f1")
-	Back = Everywhere.add(Guest, "back", "Dismiss an error, or go back", "esc", "q")
+	Back = Everywhere.add(Guest, "back", "Go back, or dismiss an error", "esc", "q")
 	Quit = Everywhere.add(Guest, "quit", "Quit", "ctrl+q", "ctrl+c")
 )
 
@@ -127,7 +127,7 @@ var (
 	DeleteRight     = Field.add(Guest, "delete", "Delete to the right", "delete")
 	DeleteWord      = Field.add(Guest, "delete_word", "Delete a word to the left", "ctrl+w", "alt+backspace", "ctrl+backspace")
 	DeleteWordRight = Field.add(Guest, "delete_word_right", "Delete a word to the right", "alt+d", "ctrl+delete")
-	DeleteLine      = Field.add(Guest, "delete_to_start", "Delete to the start of the line", "ctrl+u")
+	DeleteLine      = Field.add(Guest, "delete_to_start", "Clear the line, up to the cursor", "ctrl+u")
 	Mark            = Field.add(Guest, "mark", "Start or stop selecting, without shift", "ctrl+space")
 	SelectAll       = Field.add(Guest, "select_all", "Select all", "ctrl+a")
 	Undo            = Field.add(Guest, "undo", "Undo", "ctrl+z")
@@ -252,6 +252,7 @@ var (
 
 	Results = group("results", "A comparison's results")
 
+	Plot = Results.add(Operator, "plot", "The plot or the table, where only one fits", "p")
 	AboutStores = Results.add(Operator, "about", "All about the stores and their answers", "i")
 	SaveResult  = Results.add(Operator, "save", "Save as Markdown or JSON", "s")
 

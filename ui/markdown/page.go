@@ -194,7 +194,7 @@ func (r *builder) add(number int, b block) {
 		content = r.prose(b, 0)
 		content = content.Mark(0, len(content.Text), []text.Style{r.Theme.Title, text.Bold, text.Bold + text.Italic}[min(max(n.Level-2, 0), 2)])
 	case *east.Table:
-		content = r.prose(b, width)
+		content = r.dimRules(r.prose(b, width))
 	case *east.DefinitionTerm:
 		content = r.prose(b, 0)
 		content = content.Mark(0, len(content.Text), text.Bold)
@@ -295,4 +295,22 @@ func (r *builder) dimPlaceholders(line text.Line) text.Line {
 		line = line.Mark(start, from, r.Theme.Faint)
 	}
 	return line
+}
+
+// dimRules takes a table's lines back, which Glamour has no colour for.
+func (r *builder) dimRules(table text.Line) text.Line {
+	var runs []text.Run
+	start := 0
+	for _, run := range table.Runs {
+		for i, c := range table.Text[start:run.End] {
+			if end := start + i + len("─"); strings.ContainsRune("─│┼", c) {
+				before := run
+				before.End = start + i
+				runs = append(runs, before, text.Run{End: end, Style: r.Theme.Rule})
+			}
+		}
+		runs, start = append(runs, run), run.End
+	}
+	table.Runs = runs
+	return table
 }

@@ -21,7 +21,7 @@ func (r *reader) loadComments() {
 		if len(notes) == 0 && !shared { // someone who writes alone needs no word on comments
 			return nil, err
 		}
-		rows, invitation := []string{"", rule, ""}, " writes a comment"
+		rows, invitation := []string{"", rule, ""}, " opens the comments, to write one"
 		for _, note := range notes[:min(shown, len(notes))] {
 			rows = append(append(rows, posts.NoteRows(ctx, t, note, width)...), "")
 		}

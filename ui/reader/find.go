@@ -37,7 +37,7 @@ func (r *reader) findAct(a *keys.Action) bool {
 	defer r.fit()
 	switch {
 	case a == keys.Find:
-		r.finder = finder{typing: true, field: form.Form{Fields: []*form.Field{form.NewField(r.Env, "Find", "", "")}}}
+		r.finder = finder{typing: true, field: form.Line(r.Env, "Find", "")}
 	case a == keys.Back && (r.typing || r.needle != ""):
 		r.finder = finder{}
 	case a == keys.Submit:

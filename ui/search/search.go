@@ -34,7 +34,7 @@ type search struct {
 
 // New returns the search screen.
 func New(env *screen.Env) screen.Screen {
-	s := &search{Base: screen.NewBase(env), field: form.Form{Fields: []*form.Field{form.NewField(env, "", "", "Words in a title, tag or text")}}}
+	s := &search{Base: screen.NewBase(env), field: form.Line(env, "", "Words in a title, tag or text")}
 	s.list = posts.NewList(&s.Base)
 	return s
 }
@@ -124,7 +124,7 @@ func (s *search) View() screen.View {
 	case s.searching.Busy():
 		rows = append(rows, s.Message("Searching…", keys.Back)...)
 	default:
-		rows = append(rows, s.Message("No published post matches.", keys.Backspace, keys.Back)...)
+		rows = append(rows, s.Message("No published post matches.", keys.DeleteLine, keys.Back)...)
 	}
 	view.Rows = s.Clipped(rows)
 	return view

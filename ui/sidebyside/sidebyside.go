@@ -235,5 +235,9 @@ func (s *sideBySide) View() screen.View {
 	case len(s.rows) == 0:
 		rows = append(rows, s.Message("Neither store has any.", keys.Back)...)
 	}
-	return screen.View{Rows: s.Clipped(rows), Position: s.cursor.Position()}
+	view := screen.View{Rows: s.Clipped(rows), Position: s.cursor.Position()}
+	if s.more {
+		view.Position += "+"
+	}
+	return view
 }

@@ -37,7 +37,7 @@ type tags struct {
 
 // New returns the tag list.
 func New(env *screen.Env) screen.Screen {
-	return &tags{Base: screen.NewBase(env), filter: form.Form{Fields: []*form.Field{form.NewField(env, "", "", "Type to filter")}}}
+	return &tags{Base: screen.NewBase(env), filter: form.Line(env, "", "Type to filter")}
 }
 
 func (t *tags) Show() {
@@ -157,7 +157,7 @@ func (t *tags) View() screen.View {
 	case len(t.all) == 0:
 		rows = append(rows, t.Message("No published post has a tag yet.", keys.Back)...)
 	case len(t.shown) == 0:
-		rows = append(rows, t.Message("No tag matches.", keys.Backspace, keys.Back)...)
+		rows = append(rows, t.Message("No tag matches.", keys.DeleteLine, keys.Back)...)
 	}
 	rows = append(rows, "")
 	for i, to := t.cursor.Showing(); i < to; i++ {

@@ -26,18 +26,19 @@ type Theme struct {
 	Misspelt                             text.Style
 }
 
-// The themes. Either suits both backgrounds, for a terminal that doesn't tell which it has.
+// The themes. Their greys are exact, or a terminal of 256 colours would tint them.
+// Either suits both backgrounds, for a terminal that doesn't tell which it has.
 var (
 	Dark = build(Palette{
-		Accent: "#f0a868", Faint: "#8f939c", Rule: "#45484f", Good: "#8fc98a", Bad: "#f47f7f",
-		Keyword: "#c9a0e8", Literal: "#8fc9a8", Name: "#82b8e8", Wash: "#4a4038", Ink: "#1c1a18",
+		Accent: "#f0a868", Faint: "#949494", Rule: "#4e4e4e", Good: "#8fc98a", Bad: "#f47f7f",
+		Keyword: "#c9a0e8", Literal: "#8fc9a8", Name: "#82b8e8", Wash: "#444444", Ink: "#1c1a18",
 	})
 	Light = build(Palette{
-		Accent: "#b04a06", Faint: "#686d76", Rule: "#c9ccd2", Good: "#2a7434", Bad: "#c02430",
-		Keyword: "#7c3aad", Literal: "#1d7050", Name: "#1c5fa8", Wash: "#fadfc4", Ink: "#ffffff",
+		Accent: "#b04a06", Faint: "#6c6c6c", Rule: "#c6c6c6", Good: "#0a7a14", Bad: "#c80a14",
+		Keyword: "#7c3aad", Literal: "#007050", Name: "#1c5fa8", Wash: "#fadfc4", Ink: "#ffffff",
 	})
 	Either = build(Palette{
-		Accent: "#cc6a1c", Faint: "#80848c", Rule: "#80848c", Good: "#3f9449", Bad: "#de4850",
+		Accent: "#cc6a1c", Faint: "#808080", Rule: "#808080", Good: "#3f9449", Bad: "#de4850",
 		Keyword: "#a068cc", Literal: "#30946c", Name: "#4484cc", Ink: "#000000",
 	})
 )
