@@ -25,6 +25,10 @@ func TestTheFeedLoadsAsItScrolls(t *testing.T) {
 	v.presses("enter").sees("Text of p129").presses("right").sees("the oldest").presses("left").sees("Text of p128").presses("q").sees("129/130")
 }
 
+func TestOneEscTooManyStaysOnTheFeed(t *testing.T) {
+	newMachine(t, manyPosts(2)...).open(screen.ToFeed{}).sees("1/2").presses("t").sees("4 tags").presses("esc esc esc down").sees("2/2")
+}
+
 func TestBrowsingAndRenamingTags(t *testing.T) {
 	v := newMachine(t, manyPosts(12)...).open(screen.ToFeed{}).presses("t").sees("5 tags").types("zz").sees("No tag matches")
 	v.presses("ctrl+u").types("TWO1").presses("enter").sees("6 posts", "On p001").presses("enter").sees("Text of p001").presses("t down enter").sees("#three1  4 posts")

@@ -24,6 +24,8 @@ type Model struct {
 	own   screen.Base
 	first screen.Route
 	stack []screen.Screen
+	// onFeed says that the first screen is the feed.
+	onFeed bool
 
 	width, height int
 	// themeSetting overrides the guess, which comes from the terminal.
@@ -51,6 +53,7 @@ type Model struct {
 func New(env screen.Env, themeSetting string, first screen.Route) *Model {
 	m := &Model{env: &env, first: first, themeSetting: themeSetting, guess: theme.Either, warnings: make(chan error, 1)}
 	env.Shell, env.Places = m, map[string]markdown.Place{}
+	_, m.onFeed = first.(screen.ToFeed)
 	m.own = screen.NewBase(m.env)
 	if m.restyle(); env.History != nil {
 		env.History.Warn = m.warn
@@ -134,10 +137,13 @@ func (m *Model) scope() keys.Scope {
 func (m *Model) press(key tea.KeyPressMsg) {
 	m.notice = ""
 	m.begin() // a key can come before the size does
-	if a := m.env.Keys.Match(key, m.scope(), m.env.Role()); a != nil {
-		m.act(a)
-	} else {
+	switch a := m.env.Keys.Match(key, m.scope(), m.env.Role()); {
+	case a == nil:
 		m.input(key)
+	case a == keys.Back && key.Code == tea.KeyEscape && m.onFeed && len(m.stack) == 1 && len(m.banner()) == 0:
+		// On the way back to the feed, one Esc too many is no wish to quit.
+	default:
+		m.act(a)
 	}
 }
 

@@ -242,12 +242,13 @@ func (f *File) errorAt(key string, err error) error {
 	return fmt.Errorf("line %d: %w", strings.Count(above, "\n")+1, err)
 }
 
-var heading = regexp.MustCompile(`\A(?:[ \t]*\r?\n|<!--(?s:.*?)-->)*(?: {0,3}#{1,6}[ \t]+(.+?)(?:[ \t]+#+)?|(\S.*?)\r?\n {0,3}=+)[ \t]*(?:\r?\n|\z)`)
+var heading = regexp.MustCompile(`\A(?:[ \t]*\n|<!--(?s:.*?)-->)*(?: {0,3}#{1,6}[ \t]+(.+?)(?:[ \t]+#+)?|(\S.*?)\n {0,3}=+)[ \t]*(?:\n|\z)`)
 
 var anyHeading = regexp.MustCompile("(?m)^(?:```|~~~|#{1,6}[ \t]+\\S)")
 
 // Heading returns the text of the body's first heading, or "".
 func Heading(body string) string {
+	body = model.Newlines(body)
 	found := heading.FindStringSubmatch(body)
 	// A # line after a fence has opened may be a comment in the code.
 	if place := anyHeading.FindStringIndex(body); found == nil && place != nil {

@@ -77,7 +77,7 @@ func TestRulesAreNotFrontMatter(t *testing.T) {
 
 func TestHeading(t *testing.T) {
 	for body, want := range map[string]string{
-		"\n# Soup #\ntext": "Soup", "Soup\r\n====\r\n": "Soup", "Intro\n\n## C#\n": "C#", "```sh\n# comment\n```": "", "#hashtag": "",
+		"\n# Soup #\ntext": "Soup", "Soup\r\n====\r\n": "Soup", "# Soup\rtext\r": "Soup", "Intro\n\n## C#\n": "C#", "```sh\n# comment\n```": "", "#hashtag": "",
 	} {
 		if got := Heading(body); got != want {
 			t.Errorf("%q: got %q", body, got)

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"billet/model"
 )
 
 // PostScheme starts the link that a reference to another post becomes. What
@@ -35,8 +37,9 @@ const longest = 2000
 
 // Expand returns Markdown without shortcodes, and the names of those that it
 // didn't know, which become placeholders. Code is left as it is, and so is the
-// number of lines.
+// number of lines, which all end in \n.
 func Expand(source string) (markdown string, unknown []string) {
+	source = model.Newlines(source)
 	if !strings.Contains(source, "{{") && !strings.Contains(source, "{%") && !wordPress.MatchString(source) {
 		return source, nil
 	}

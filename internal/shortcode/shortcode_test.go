@@ -3,6 +3,8 @@ package shortcode
 import (
 	"strings"
 	"testing"
+
+	"billet/model"
 )
 
 var examples = map[string]string{
@@ -28,12 +30,22 @@ func TestExpand(t *testing.T) {
 	}
 }
 
+func TestAnyLineEndGivesTheSame(t *testing.T) {
+	for source, want := range examples {
+		for _, end := range []string{"\r\n", "\r"} {
+			if got, _ := Expand(strings.ReplaceAll(source, "\n", end)); got != want {
+				t.Errorf("%q with %q\n got %q\nwant %q", source, end, got, want)
+			}
+		}
+	}
+}
+
 func FuzzLinesStayInPlace(f *testing.F) {
 	for source := range examples {
 		f.Add(source)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		if got, _ := Expand(source); strings.Count(got, "\n") != strings.Count(source, "\n") {
+		if got, _ := Expand(source); strings.Count(got, "\n") != strings.Count(model.Newlines(source), "\n") {
 			t.Errorf("%q became %q", source, got)
 		}
 	})

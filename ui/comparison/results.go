@@ -24,12 +24,12 @@ import (
 
 type results struct {
 	screen.Base
-	result  compare.Result
-	cursor  list.Cursor
+	result compare.Result
+	cursor list.Cursor
 	// plotting puts the plot in place of the table, where only one of them fits.
 	plotting bool
-	cancel  context.CancelFunc
-	running screen.Task
+	cancel   context.CancelFunc
+	running  screen.Task
 }
 
 func newResults(env *screen.Env, engines storage.Engines, stores []*storage.Store, w compare.Workload) *results {

@@ -252,7 +252,7 @@ var (
 
 	Results = group("results", "A comparison's results")
 
-	Plot = Results.add(Operator, "plot", "The plot or the table, where only one fits", "p")
+	Plot        = Results.add(Operator, "plot", "The plot or the table, where only one fits", "p")
 	AboutStores = Results.add(Operator, "about", "All about the stores and their answers", "i")
 	SaveResult  = Results.add(Operator, "save", "Save as Markdown or JSON", "s")
 

@@ -54,7 +54,7 @@ type splitter struct {
 }
 
 func split(body string, t *theme.Theme) []block {
-	body, _ = shortcode.Expand(strings.ReplaceAll(strings.TrimPrefix(body, "\ufeff"), "\r\n", "\n"))
+	body, _ = shortcode.Expand(strings.TrimPrefix(body, "\ufeff"))
 	s := splitter{theme: t, source: []byte(body), starts: []int{0}}
 	for line := range strings.Lines(body) {
 		s.starts = append(s.starts, s.starts[len(s.starts)-1]+len(line))
