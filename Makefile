@@ -1,4 +1,4 @@
-.PHONY: build test lint docs faults bench
+.PHONY: build test lint docs extras faults bench
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o billet .
@@ -14,6 +14,13 @@ lint:
 # The lists of keys and commands.
 docs:
 	go test -run TestTheDocsAreCurrent . -update
+
+# The man page and completions that go in a package.
+extras: build
+	mkdir -p build
+	./billet manual man | gzip -9n >build/billet.1.gz
+	for shell in bash zsh fish; do ./billet completion $$shell >build/billet.$$shell; done
+	./billet completion powershell >build/billet.ps1
 
 # The tests of faults and moves at their full size.
 faults:
