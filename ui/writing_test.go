@@ -110,6 +110,12 @@ func TestThePreviewFollowsTheCursor(t *testing.T) {
 	newMachine(t, p).open(screen.ToEditor{Slug: "a"}).resize(140, 40).sees("1,001 words").presses("ctrl+end").sees("• last").presses("ctrl+o").seesNo("words").sees("- last")
 }
 
+func TestThePreviewStartsWithTheFirstRow(t *testing.T) {
+	p := post("a", 0)
+	p.Body = "**Bold** first " + strings.Repeat("word ", 30) + "\n\n- last"
+	newMachine(t, p).open(screen.ToEditor{Slug: "a"}).resize(140, 40).sees("• last", "Bold first")
+}
+
 func TestAnotherEditorTakesThePostAndGivesItBack(t *testing.T) {
 	m := newMachine(t, post("a", 0, "x"))
 	v := m.open(screen.ToEditor{Slug: "a"}).sees("Text of a")

@@ -139,7 +139,10 @@ func Around(body string, line, rows int, o Options) (page Page, row int) {
 	for i := max(0, at-rows); i < len(blocks) && (i <= at || len(r.page.Rows) < row+rows); i++ {
 		start := len(r.page.Rows)
 		if r.add(i, blocks[i]); i == at {
-			row = max(start, min(start+1+line-blocks[i].line, len(r.page.Rows)-1))
+			if row = start; blocks[i].gap != nil {
+				row++
+			}
+			row = max(start, min(row+line-blocks[i].line, len(r.page.Rows)-1))
 		}
 	}
 	return r.page, row
