@@ -23,6 +23,9 @@ var shared = sync.OnceValue(func() *converter.Converter {
 	for _, tag := range []string{"iframe", "video", "audio", "embed"} {
 		c.Register.RendererFor(tag, converter.TagTypeBlock, embedded, converter.PriorityEarly)
 	}
+	for _, tag := range []string{"strong", "b", "em", "i"} {
+		c.Register.RendererFor(tag, converter.TagTypeInline, wedged, converter.PriorityEarly)
+	}
 	c.Register.RendererFor("img", converter.TagTypeInline, withoutSource, converter.PriorityEarly)
 	return c
 })
