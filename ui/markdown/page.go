@@ -139,7 +139,10 @@ func Around(body string, line, rows int, o Options) (page Page, row int) {
 	for i := max(0, at-rows); i < len(blocks) && (i <= at || len(r.page.Rows) < row+rows); i++ {
 		start := len(r.page.Rows)
 		if r.add(i, blocks[i]); i == at {
-			row = max(start, min(start+1+line-blocks[i].line, len(r.page.Rows)-1))
+			if row = start; blocks[i].gap != nil {
+				row++
+			}
+			row = max(start, min(row+line-blocks[i].line, len(r.page.Rows)-1))
 		}
 	}
 	return r.page, row
@@ -194,7 +197,7 @@ func (r *builder) add(number int, b block) {
 		content = r.prose(b, 0)
 		content = content.Mark(0, len(content.Text), []text.Style{r.Theme.Title, text.Bold, text.Bold + text.Italic}[min(max(n.Level-2, 0), 2)])
 	case *east.Table:
-		content = r.prose(b, width)
+		content = r.dimRules(r.prose(b, width))
 	case *east.DefinitionTerm:
 		content = r.prose(b, 0)
 		content = content.Mark(0, len(content.Text), text.Bold)
@@ -295,4 +298,22 @@ func (r *builder) dimPlaceholders(line text.Line) text.Line {
 		line = line.Mark(start, from, r.Theme.Faint)
 	}
 	return line
+}
+
+// dimRules takes a table's lines back, which Glamour has no colour for.
+func (r *builder) dimRules(table text.Line) text.Line {
+	var runs []text.Run
+	start := 0
+	for _, run := range table.Runs {
+		for i, c := range table.Text[start:run.End] {
+			if end := start + i + len("─"); strings.ContainsRune("─│┼", c) {
+				before := run
+				before.End = start + i
+				runs = append(runs, before, text.Run{End: end, Style: r.Theme.Rule})
+			}
+		}
+		runs, start = append(runs, run), run.End
+	}
+	table.Runs = runs
+	return table
 }
