@@ -24,7 +24,7 @@ extras: build
 
 # The tests of faults and moves at their full size.
 faults:
-	BILLET_FAULTS=1 scripts/test -v ./e2e ./ui
+	BILLET_FAULTS=1 scripts/test -v ./e2e ./ui ./storage/...
 
 bench:
 	scripts/bench

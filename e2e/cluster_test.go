@@ -121,7 +121,7 @@ func (c *crowd) now() int64 { return int64(time.Since(c.start)) }
 // goesOn waits for some more saves to succeed.
 func (c *crowd) goesOn(t *testing.T) {
 	t.Helper()
-	goal := c.wins.Load() + faults.Sized[int64](40, 300)
+	goal := c.wins.Load() + storagetest.Sized[int64](40, 300)
 	faults.Eventually(t, func() error {
 		if missing := goal - c.wins.Load(); missing > 0 {
 			return fmt.Errorf("%d more saves should have succeeded", missing)

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"billet/e2e/faults"
 	"billet/model"
 	"billet/storage"
 	"billet/storage/migrate"
@@ -139,12 +138,12 @@ func TestAJobThatIsKilledIsFinishedByRunningItAgain(t *testing.T) {
 		{"copying", copying, []string{"sqlite", "cassandra", "redis", "neo4j", "dynamodb"}},
 		{"moving", moving, []string{"sqlite", "cassandra", "mysql", "mongodb", "couchdb"}},
 	} {
-		for _, server := range faults.Sized(kind.servers[:2], kind.servers) {
+		for _, server := range storagetest.Sized(kind.servers[:2], kind.servers) {
 			t.Run(kind.name+" on "+server, func(t *testing.T) {
 				u := newUser(t)
 				startUp, whole := timed(func() { u.runs("--version") }), time.Duration(0)
 				// The first job isn't killed, and shows how long one takes.
-				for left := faults.Sized(3, 10); left > 0; {
+				for left := storagetest.Sized(3, 10); left > 0; {
 					store := fresh(t, server)
 					j := kind.prepare(u, store)
 					for inARow := 0; whole > 0 && left > 0 && inARow < 3; inARow++ {

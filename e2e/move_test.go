@@ -10,7 +10,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"billet/e2e/faults"
 	"billet/model"
 	"billet/storage"
 	"billet/storage/migrate"
@@ -73,7 +72,7 @@ func TestALiveMoveLosesNothing(t *testing.T) {
 	for name, onlyCounters := range map[string]bool{"blog": false, "counters": true} {
 		t.Run(name, func(t *testing.T) {
 			from, to := fresh(t, "mysql"), fresh(t, "dynamodb")
-			posts := faults.Sized(600, 10_000)
+			posts := storagetest.Sized(600, 10_000)
 			fill(t, from, posts)
 			first, err := from.As("ann", nil).Get(t.Context(), "entry-0")
 			must(t, err)

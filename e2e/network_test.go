@@ -196,7 +196,7 @@ func TestAConnectionCutAtAnyPacketDoublesAndHalvesNothing(t *testing.T) {
 	throughProxies(t, func(w *witnessed, proxy *faults.Proxy) {
 		cuts, hidden := map[faults.Cut]int{}, 0
 		// An odd stride meets requests and replies by turns.
-		stride := faults.Sized(5, 1)
+		stride := storagetest.Sized(5, 1)
 		for _, kind := range []struct {
 			stride  int
 			prepare func() change
@@ -242,7 +242,7 @@ func TestASilentServerFailsInTimeAndIsFoundAgain(t *testing.T) {
 }
 
 func TestAServerThatCrashesIsFoundAgainWithAllItAcknowledged(t *testing.T) {
-	for _, name := range faults.Sized([]string{"redis", "dynamodb", "mongodb"}, servers) {
+	for _, name := range storagetest.Sized([]string{"redis", "dynamodb", "mongodb"}, servers) {
 		t.Run(name, func(t *testing.T) {
 			server := faults.Start(t, name)
 			store := connect(t, name, server.URL)

@@ -9,7 +9,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"billet/e2e/faults"
 	"billet/internal/config"
 	"billet/model"
 	"billet/storage/storagetest"
@@ -24,7 +23,7 @@ var confined = map[*keys.Action]bool{keys.AddPhoto: true, keys.SavePhoto: true, 
 var seed = flag.Uint64("seed", 9, "what the random input is drawn from")
 
 func TestRandomInputBreaksNothing(t *testing.T) {
-	steps := faults.Sized(6000, 100_000)
+	steps := storagetest.Sized(6000, 100_000)
 	t.Chdir(t.TempDir())
 	m := newMachine(t, manyPosts(60)...)
 	must(t, storeWithPeople(m))

@@ -52,7 +52,7 @@ func (v *visit) savesInTheEnd(slug, body string) {
 
 func TestWritingGoesOnWhileTheNetworkFails(t *testing.T) {
 	t.Setenv("AWS_EC2_METADATA_DISABLED", "true")
-	for _, engine := range faults.Sized(networked[:2], networked) {
+	for _, engine := range storagetest.Sized(networked[:2], networked) {
 		t.Run(engine.Schemes[0], func(t *testing.T) {
 			proxy := faults.NewProxy(t, storagetest.Open(t, engine, storagetest.Server(t, engine.Schemes[0])).Address.URL())
 			m := newRemoteMachine(t, proxy.URL)
@@ -65,7 +65,7 @@ func TestWritingGoesOnWhileTheNetworkFails(t *testing.T) {
 
 			// A save whose reply is lost may have applied, and the author types on.
 			body := "one two"
-			for packet, cut := 0, faults.Request; cut != faults.Uncut; packet += faults.Sized(3, 1) {
+			for packet, cut := 0, faults.Request; cut != faults.Uncut; packet += storagetest.Sized(3, 1) {
 				proxy.CutAt(packet)
 				v.types("a").presses("ctrl+s").until("the answer", func() bool { return v.failure != nil || v.notice != "" })
 				if cut = proxy.Mend(); v.failure != nil {
@@ -79,7 +79,7 @@ func TestWritingGoesOnWhileTheNetworkFails(t *testing.T) {
 }
 
 func TestTheFeedWaitsForAServerThatHasCrashed(t *testing.T) {
-	for _, name := range faults.Sized([]string{"redis"}, []string{"redis", "cassandra"}) {
+	for _, name := range storagetest.Sized([]string{"redis"}, []string{"redis", "cassandra"}) {
 		t.Run(name, func(t *testing.T) {
 			server := faults.Start(t, name)
 			m := newRemoteMachine(t, server.URL)

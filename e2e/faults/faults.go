@@ -2,18 +2,9 @@
 package faults
 
 import (
-	"os"
 	"testing"
 	"time"
 )
-
-// Sized returns full under make faults, and otherwise short.
-func Sized[T any](short, full T) T {
-	if os.Getenv("BILLET_FAULTS") != "" {
-		return full
-	}
-	return short
-}
 
 // Patience is how long a test waits for what must come, on however busy a machine.
 const Patience = 3 * time.Minute

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
+	"sync/atomic"
 
 	"github.com/go-kivik/kivik/v4"
 	"github.com/go-kivik/kivik/v4/couchdb"
@@ -42,6 +43,8 @@ type driver struct {
 	http                  *http.Client
 	client                *kivik.Client
 	posts, rows, counters *kivik.DB
+	// conflicts counts the adds that met another.
+	conflicts atomic.Int64
 }
 
 func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
@@ -63,7 +66,7 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 		return nil, storage.Refusal(storage.ErrInvalid, err)
 	}
 	own := func(name string) *kivik.DB { return client.DB(prefix + "-" + a.Blog + "-" + name) }
-	d := &driver{web, client, own("posts"), own("rows"), own("counters")}
+	d := &driver{http: web, client: client, posts: own("posts"), rows: own("rows"), counters: own("counters")}
 	if _, err := client.Version(ctx); err != nil {
 		_ = d.Close()
 		return nil, explain(err)

@@ -14,7 +14,7 @@ import (
 
 // CouchDB can't add in place. A counter is the sum of its shares: one, until
 // writers get in each other's way and spread over more.
-const mostShares = 16
+const mostShares = 64
 
 type share struct {
 	envelope
@@ -29,10 +29,11 @@ func counterID(owner, name string) string { return storage.Pair(owner, storage.P
 
 // Add repeats only the adds that the server has refused as conflicts.
 func (d *driver) Add(ctx context.Context, name string, owners []string, n int64) error {
-	number := 0
 	return remote.Repeat(ctx, func() (again bool, err error) {
-		owners, err = d.addToShare(ctx, name, owners, n, strconv.Itoa(number))
-		number = rand.N(mostShares)
+		shares := min(1+int(d.conflicts.Load()), mostShares)
+		if owners, err = d.addToShare(ctx, name, owners, n, strconv.Itoa(rand.N(shares))); len(owners) > 0 {
+			d.conflicts.Add(1)
+		}
 		return len(owners) > 0, err
 	})
 }

@@ -9,7 +9,6 @@ import (
 	"image/png"
 	"math/rand/v2"
 	"strings"
-	"testing"
 	"time"
 
 	"billet/model"
@@ -245,10 +244,7 @@ var peoplePromises = []promise{
 		})
 	}},
 	{"counters lose no add, also to a reset", func(f *fixture) {
-		each := int64(1000)
-		if testing.Short() {
-			each = 50
-		}
+		each := Sized[int64](100, 1000)
 		var cleared int64
 		stop := f.meanwhile(func(ctx context.Context) error {
 			was, err := f.blog.SetUnread(ctx, model.NewOnWall, 0)

@@ -174,3 +174,11 @@ var (
 	published = storage.Filter{}
 	drafts    = storage.Filter{Drafts: true}
 )
+
+// Sized returns full under make faults, and otherwise short.
+func Sized[T any](short, full T) T {
+	if os.Getenv("BILLET_FAULTS") != "" {
+		return full
+	}
+	return short
+}
