@@ -5,6 +5,7 @@ package bench
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -79,7 +80,8 @@ func (t *terminal) rest(d time.Duration) {
 
 // press returns the time from some keys to the paint of a text.
 func (t *terminal) press(keys, text string) time.Duration {
-	t.rest(30 * time.Millisecond)
+	// Unevenly, as people type: a steady beat would fall in step with a program's own timers.
+	t.rest(20*time.Millisecond + rand.N(50*time.Millisecond))
 	pressed := time.Now()
 	_, _ = t.pty.WriteString(keys)
 	return t.until(text, pressed)
@@ -182,7 +184,7 @@ func BenchmarkScreens(b *testing.B) {
 		defer t.end()
 		t.until("Entry 0", t.started)
 		for _, screen := range []struct{ name, keys, shows string }{
-			{"reader", "\r", "#topic"}, {"tags", "t", "━"}, {"search", "/" + commonWord(b, posts), "1/"}, {"editor", "e", "words"}, {"settings", "s", "Theme"},
+			{"reader", "\r", "#topic"}, {"tags", "t", "━"}, {"search", "/" + commonWord(b, posts), "#topic"}, {"editor", "e", "words"}, {"settings", "s", "Theme"},
 		} {
 			race(b, 11, side{screen.name, func() time.Duration {
 				defer t.press("\x1b", "Latest")
