@@ -33,7 +33,7 @@ type Copied struct {
 }
 
 func (c Copied) String() string {
-	text := fmt.Sprintf("Verified %d posts and all that goes with them: %d items written, %d there already", c.Posts, c.Written, c.Same)
+	text := fmt.Sprintf("Copied and verified. Posts: %d. Items in all: %d written, %d there already", c.Posts, c.Written, c.Same)
 	if c.Removed > 0 {
 		text += fmt.Sprintf(", %d removed", c.Removed)
 	}
