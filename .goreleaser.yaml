@@ -21,7 +21,7 @@ archives:
       - README.md
       - LICENSE
       - CHANGELOG.md
-      - docs/**/*
+      - docs
       - src: build/*
         dst: extras
         strip_parent: true
