@@ -14,9 +14,6 @@ import (
 // deadline, batches of a size that meets it, and errors fit to show.
 type guard struct{ s *Store }
 
-// batchBytes keeps a batch of long posts or large rows within WriteTime.
-const batchBytes = 2 << 20
-
 // method is a method of Driver with one argument, such as Driver.Page.
 type method[A, R any] func(Driver, context.Context, A) (R, error)
 
@@ -48,22 +45,20 @@ func getAll[K comparable, V any](ctx context.Context, s *Store, get method[[]K, 
 	return all, nil
 }
 
-func putAll[W any](ctx context.Context, s *Store, put method[[]W, []bool], writes []W, size func(W) int) ([]bool, error) {
+func putAll[W any](ctx context.Context, s *Store, put method[[]W, []bool], writes []W, weight func(W) int) ([]bool, error) {
 	d, err := s.ready(ctx)
 	if err != nil {
 		return nil, err
 	}
 	applied := make([]bool, 0, len(writes))
 	for len(writes) > 0 {
-		n := 0
-		for bytes := 0; n < min(len(writes), d.BatchSize()) && bytes < batchBytes; n++ {
-			bytes += size(writes[n])
-		}
 		if err := s.admit(ctx, false); err != nil {
 			return nil, err
 		}
+		n, took := batch(&s.pace, writes, d.BatchSize(), weight)
+		start := time.Now()
 		results, err := ask(ctx, s, WriteTime, put, writes[:n])
-		if err != nil {
+		if took(time.Since(start)); err != nil {
 			return nil, err
 		}
 		applied, writes = append(applied, results...), writes[n:]

@@ -39,6 +39,7 @@ type Store struct {
 	engines Engines
 	engine  Engine
 	gate    gate
+	pace    pace
 	latency atomic.Int64
 	down    atomic.Bool
 
