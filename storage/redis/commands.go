@@ -2,6 +2,7 @@ package redis
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -42,6 +43,17 @@ type call struct {
 	args []any
 }
 
+// key adds a key, and returns the number by which the script knows it.
+func (c *call) key(key string) int {
+	c.keys = append(c.keys, key)
+	return len(c.keys)
+}
+
+// command spells the call out, for a transaction.
+func (c call) command(s script) []any {
+	return slices.Concat([]any{"EVAL", s.source, len(c.keys)}, storage.Fields(c.keys).Values(), c.args)
+}
+
 // eval runs a script once for each call, in one round trip.
 func (d *driver) eval(ctx context.Context, s script, calls []call) ([]*redis.Cmd, error) {
 	replies := make([]*redis.Cmd, len(calls))
@@ -58,14 +70,27 @@ func (d *driver) eval(ctx context.Context, s script, calls []call) ([]*redis.Cmd
 	return replies, nil
 }
 
-// run is eval for a script that returns 1 if its write applied.
-func (d *driver) run(ctx context.Context, s script, calls []call) ([]bool, error) {
-	replies, err := d.eval(ctx, s, calls)
-	applied := make([]bool, len(replies))
-	for i, reply := range replies {
-		applied[i] = reply.Val() == int64(1)
+// transact runs commands as one, and returns their replies. The client's own
+// transactions would hide MOVED, READONLY and OOM behind EXECABORT, even from itself.
+func (d *driver) transact(ctx context.Context, commands [][]any) ([]any, error) {
+	var end *redis.Cmd
+	err := d.exec(ctx, func(pipe redis.Pipeliner) {
+		pipe.Do(ctx, "MULTI")
+		for _, command := range commands {
+			pipe.Do(ctx, command...)
+		}
+		end = pipe.Do(ctx, "EXEC")
+	})
+	if err != nil {
+		return nil, err
 	}
-	return applied, err
+	replies, err := end.Slice()
+	for _, reply := range replies {
+		if failure, failed := reply.(error); failed {
+			return nil, explain(failure)
+		}
+	}
+	return replies, err
 }
 
 // lexRange returns up to limit members of a sorted set beyond start, which may be "".

@@ -3,6 +3,7 @@ package redis
 import (
 	"context"
 	_ "embed"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,11 +13,6 @@ import (
 	"billet/storage"
 )
 
-//go:embed put_post.lua
-var putPostSource string
-
-var putPost = newScript(putPostSource)
-
 // A list is a sorted set in which all scores are 0, so it sorts by its members'
 // bytes: exactly, where scores are doubles. A member is the post's place, a
 // space and its whole head, which makes a page one command.
@@ -24,57 +20,35 @@ var putPost = newScript(putPostSource)
 // separator parts the fields of an entry. UTF-8 text never holds this byte.
 const separator = "\xff"
 
-func entry(h model.Head) string {
-	return storage.SortKey(h.Cursor()) + " " + separator + strings.Join(storage.HeadFields(h), separator)
+func entry(place model.Cursor, post storage.Fields) string {
+	return storage.SortKey(place) + " " + separator + strings.Join(post[:len(storage.HeadColumns)], separator)
 }
 
 func (d *driver) postKey(slug string) string     { return d.prefix + "post:" + slug }
 func (d *driver) listKey(list model.List) string { return d.prefix + "tagpost:" + string(list) }
 
 func (d *driver) GetPosts(ctx context.Context, slugs []string) (map[string]model.Post, error) {
-	replies := make([]*redis.SliceCmd, len(slugs))
+	replies := make([]*redis.StringSliceCmd, len(slugs))
 	err := d.exec(ctx, func(pipe redis.Pipeliner) {
 		for i, slug := range slugs {
-			replies[i] = pipe.HMGet(ctx, d.postKey(slug), storage.PostColumns...)
+			replies[i] = redis.NewStringSliceCmd(ctx, "HGETALL", d.postKey(slug))
+			_ = pipe.Process(ctx, replies[i]) // it only queues
 		}
 	})
 	posts := make(map[string]model.Post, len(slugs))
 	fields := make(storage.Fields, len(storage.PostColumns))
 	for i := 0; i < len(slugs) && err == nil; i++ {
-		for f, value := range replies[i].Val() {
-			fields[f], _ = value.(string)
+		clear(fields)
+		for pair := range slices.Chunk(replies[i].Val(), 2) {
+			if f := slices.Index(storage.PostColumns, pair[0]); f >= 0 {
+				fields[f] = pair[1]
+			}
 		}
 		if fields[0] != "" {
 			posts[slugs[i]], err = fields.Post()
 		}
 	}
 	return posts, err
-}
-
-func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bool, error) {
-	calls := make([]call, len(writes))
-	for i, w := range writes {
-		var old, next model.Head
-		var lists []model.List
-		if w.Old != nil {
-			old, lists = *w.Old, w.Old.Lists()
-		}
-		args := []any{w.Slug(), string(old.Rev), storage.SortKey(old.Cursor()), len(lists), len(d.listKey(""))}
-		if w.New == nil {
-			args = append(args, "")
-		} else {
-			next = w.New.Head
-			lists, args = append(lists, next.Lists()...), append(args, string(next.Rev), entry(next))
-			for f, value := range storage.PostFields(*w.New) {
-				args = append(args, storage.PostColumns[f], value)
-			}
-		}
-		calls[i] = call{[]string{d.postKey(w.Slug()), d.prefix + "slugs", d.prefix + "sizes"}, args}
-		for _, list := range lists {
-			calls[i].keys = append(calls[i].keys, d.listKey(list))
-		}
-	}
-	return d.run(ctx, putPost, calls)
 }
 
 func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error) {
@@ -96,9 +70,7 @@ func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error
 }
 
 //go:embed merge.lua
-var mergeSource string
-
-var merge = newScript(mergeSource)
+var merge string
 
 // merged returns the entries of a range. Several lists are merged on the server,
 // so that only the page crosses the network.
@@ -112,7 +84,7 @@ func (d *driver) merged(ctx context.Context, r storage.Range, start string) ([]s
 		if len(keys) == 1 {
 			entries = lexRange(ctx, pipe, keys[0], start, r.Newer, r.Limit).Result
 		} else {
-			entries = pipe.Eval(ctx, merge.source, keys, start, r.Newer, r.Limit).StringSlice
+			entries = pipe.Eval(ctx, merge, keys, start, r.Newer, r.Limit).StringSlice
 		}
 	})
 	if err != nil {
@@ -133,7 +105,7 @@ func (d *driver) Mend(ctx context.Context, list model.List, strays []model.Head)
 	for _, stray := range strays {
 		c.args = append(c.args, storage.SortKey(stray.Cursor()))
 	}
-	_, err := d.run(ctx, mend, []call{c})
+	_, err := d.eval(ctx, mend, []call{c})
 	return err
 }
 

@@ -77,6 +77,7 @@ func clientOptions(a storage.Address) (*redis.UniversalOptions, error) {
 		DialerRetries: 1,
 		// The callers' deadlines are the ones that count.
 		ContextTimeoutEnabled: true, ReadTimeout: time.Minute, WriteTimeout: time.Minute,
+		ReadBufferSize: 256 << 10, WriteBufferSize: 256 << 10,
 		Protocol:                 2,
 		DisableIdentity:          true,
 		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},

@@ -2,6 +2,7 @@ package redis
 
 import (
 	"context"
+	_ "embed"
 	"strconv"
 
 	"github.com/redis/go-redis/v9"
@@ -13,60 +14,77 @@ import (
 // A shelf has two hashes, of values and of revisions, and a sorted set of its
 // keys. One more set names the rows of all shelves, for scans.
 
-func (d *driver) shelfKeys(k storage.RowKey) []string {
-	return []string{d.prefix + "rows:" + k.Shelf(), d.prefix + "revs:" + k.Shelf(), d.prefix + "keys:" + k.Shelf(), d.prefix + "allrows"}
+func (d *driver) shelfKeys(shelf string) []string {
+	return []string{d.prefix + "rows:" + shelf, d.prefix + "revs:" + shelf, d.prefix + "keys:" + shelf, d.prefix + "allrows"}
 }
 
-var putRow = newScript(`
-local key, name, old, rev, value = unpack(ARGV)
-if (redis.call('HGET', KEYS[2], key) or '') ~= old then return 0 end
-if rev == '' then
-  redis.call('HDEL', KEYS[1], key) redis.call('HDEL', KEYS[2], key)
-  redis.call('ZREM', KEYS[3], key) redis.call('ZREM', KEYS[4], name)
-else
-  redis.call('HSET', KEYS[1], key, value) redis.call('HSET', KEYS[2], key, rev)
-  redis.call('ZADD', KEYS[3], 0, key) redis.call('ZADD', KEYS[4], 0, name)
-end
-return 1`)
+//go:embed put_rows.lua
+var putRowsSource string
 
-// readRows returns the key, revision and value of one row, or of a slice.
-var readRows = newScript(`
-local keys, found = {ARGV[1]}, {}
-if ARGV[2] then keys = redis.call(ARGV[2], KEYS[3], '(' .. ARGV[1], ARGV[3], 'LIMIT', 0, ARGV[4]) end
-for _, key in ipairs(keys) do
-  local rev = redis.call('HGET', KEYS[2], key)
-  if rev then
-    table.insert(found, key) table.insert(found, rev) table.insert(found, redis.call('HGET', KEYS[1], key))
-  end
-end
-return found`)
+var putRows = newScript(putRowsSource)
 
 func (d *driver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool, error) {
-	calls := make([]call, len(writes))
-	for i, w := range writes {
-		calls[i] = call{d.shelfKeys(w.RowKey), []any{w.Key, storage.Pair(w.Shelf(), w.Key), string(w.Old), string(w.Rev), w.Value}}
+	shelves := storage.ByShelf(writes)
+	calls := make([]call, len(shelves))
+	for s, shelf := range shelves {
+		n := len(shelf.Indexes)
+		args := make([]any, 1+4*n)
+		args[0] = storage.Pair(shelf.Name, "")
+		for j, i := range shelf.Indexes {
+			w := writes[i]
+			args[1+j], args[1+n+j], args[1+2*n+j], args[1+3*n+j] = w.Key, string(w.Old), string(w.Rev), w.Value
+		}
+		calls[s] = call{d.shelfKeys(shelf.Name), args}
 	}
-	return d.run(ctx, putRow, calls)
+	replies, err := d.eval(ctx, putRows, calls)
+	applied := make([]bool, len(writes))
+	for s := 0; s < len(replies) && err == nil; s++ {
+		var results []bool
+		results, err = replies[s].BoolSlice()
+		for j, result := range results {
+			applied[shelves[s].Indexes[j]] = result
+		}
+	}
+	return applied, err
 }
 
-func parseRows(shelf storage.RowKey, reply *redis.Cmd) []storage.Row {
-	var rows []storage.Row
-	for parts, _ := reply.StringSlice(); len(parts) >= 3; parts = parts[3:] {
-		shelf.Key = parts[0]
-		rows = append(rows, storage.Row{RowKey: shelf, Rev: model.Revision(parts[1]), Value: []byte(parts[2])})
+// Each of these scripts ends by returning the key, revision and value of those rows in keys that exist.
+var (
+	getRows   = newScript(`local keys = ARGV` + returnRows)
+	sliceRows = newScript(`local keys = redis.call(ARGV[1], KEYS[3], '(' .. ARGV[2], ARGV[3], 'LIMIT', 0, ARGV[4])` + returnRows)
+)
+
+// returnRows works in pieces, since unpack takes only so many.
+const returnRows = `
+local found, at = {}, 1
+for first = 1, #keys, 1000 do
+  local last = math.min(first + 999, #keys)
+  local values = redis.call('HMGET', KEYS[1], unpack(keys, first, last))
+  for i, rev in ipairs(redis.call('HMGET', KEYS[2], unpack(keys, first, last))) do
+    if rev then found[at], found[at + 1], found[at + 2], at = keys[first + i - 1], rev, values[i], at + 3 end
+  end
+end
+return found`
+
+func parseRows(shelf string, reply *redis.Cmd) []storage.Row {
+	parts, _ := reply.StringSlice()
+	rows := make([]storage.Row, 0, len(parts)/3)
+	for ; len(parts) >= 3; parts = parts[3:] {
+		rows = append(rows, storage.Row{RowKey: storage.OnShelf(shelf, parts[0]), Rev: model.Revision(parts[1]), Value: []byte(parts[2])})
 	}
 	return rows
 }
 
 func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storage.RowKey]storage.Row, error) {
-	calls := make([]call, len(keys))
-	for i, key := range keys {
-		calls[i] = call{d.shelfKeys(key), []any{key.Key}}
+	shelves := storage.ByShelf(keys)
+	calls := make([]call, len(shelves))
+	for s, shelf := range shelves {
+		calls[s] = call{d.shelfKeys(shelf.Name), storage.Fields(shelf.Keys).Values()}
 	}
-	replies, err := d.eval(ctx, readRows, calls)
+	replies, err := d.eval(ctx, getRows, calls)
 	rows := make(map[storage.RowKey]storage.Row, len(keys))
-	for i, reply := range replies {
-		for _, row := range parseRows(keys[i], reply) {
+	for s, reply := range replies {
+		for _, row := range parseRows(shelves[s].Name, reply) {
 			rows[row.RowKey] = row
 		}
 	}
@@ -74,33 +92,38 @@ func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storag
 }
 
 func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) ([]storage.Row, error) {
-	args := []any{r.Start(), "ZRANGEBYLEX", "+", r.Limit}
+	shelf, args := r.At("").Shelf(), []any{"ZRANGEBYLEX", r.Start(), "+", r.Limit}
 	if r.Reverse {
-		args[1], args[2] = "ZREVRANGEBYLEX", "-"
+		args[0], args[2] = "ZREVRANGEBYLEX", "-"
 	}
-	replies, err := d.eval(ctx, readRows, []call{{d.shelfKeys(r.At("")), args}})
+	replies, err := d.eval(ctx, sliceRows, []call{{d.shelfKeys(shelf), args}})
 	if err != nil {
 		return nil, err
 	}
-	return parseRows(r.At(""), replies[0]), nil
+	return parseRows(shelf, replies[0]), nil
 }
 
-func (d *driver) ScanRows(ctx context.Context, token string) ([]storage.Version[storage.RowKey], string, error) {
+func (d *driver) ScanRows(ctx context.Context, token string) (versions []storage.Version[storage.RowKey], next string, _ error) {
 	names, next, err := d.scanSet(ctx, "allrows", token)
 	if err != nil {
 		return nil, "", err
 	}
-	keys, revs := make([]storage.RowKey, len(names)), make([]*redis.SliceCmd, len(names))
+	keys := make([]storage.RowKey, len(names))
+	for i, name := range names {
+		keys[i] = storage.OnShelf(storage.SplitPair(name))
+	}
+	shelves := storage.ByShelf(keys)
+	revs := make([]*redis.SliceCmd, len(shelves))
 	err = d.exec(ctx, func(pipe redis.Pipeliner) {
-		for i, name := range names {
-			keys[i] = storage.OnShelf(storage.SplitPair(name))
-			revs[i] = pipe.HMGet(ctx, d.shelfKeys(keys[i])[1], keys[i].Key)
+		for s, shelf := range shelves {
+			revs[s] = pipe.HMGet(ctx, d.shelfKeys(shelf.Name)[1], shelf.Keys...)
 		}
 	})
-	var versions []storage.Version[storage.RowKey]
-	for i := 0; i < len(keys) && err == nil; i++ {
-		if rev, ok := revs[i].Val()[0].(string); ok {
-			versions = append(versions, storage.Version[storage.RowKey]{Key: keys[i], Rev: model.Revision(rev)})
+	for s := 0; s < len(shelves) && err == nil; s++ {
+		for j, stored := range revs[s].Val() {
+			if rev, exists := stored.(string); exists {
+				versions = append(versions, storage.Version[storage.RowKey]{Key: keys[shelves[s].Indexes[j]], Rev: model.Revision(rev)})
+			}
 		}
 	}
 	return versions, next, err
