@@ -18,6 +18,9 @@ CREATE TABLE posts (
   UNIQUE (blog, slug)
 );
 
+-- This and record_revisions keep a scan off the pages that hold the texts.
+CREATE INDEX post_revisions ON posts (blog, slug, rev);
+
 CREATE TABLE listings (
   blog  TEXT NOT NULL,
   list  TEXT NOT NULL,
@@ -41,6 +44,8 @@ CREATE TABLE records (
   value BLOB NOT NULL,
   UNIQUE (blog, shelf, name)
 );
+
+CREATE INDEX record_revisions ON records (blog, shelf, name, rev);
 
 CREATE TABLE counters (
   blog  TEXT NOT NULL,

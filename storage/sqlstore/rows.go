@@ -13,10 +13,11 @@ const whereRow = " WHERE blog = ? AND shelf = ? AND name = ?"
 // GetRows implements storage.Driver.
 func (s *Store) GetRows(ctx context.Context, keys []storage.RowKey) (map[storage.RowKey]storage.Row, error) {
 	rows := make(map[storage.RowKey]storage.Row, len(keys))
-	for _, key := range keys {
-		row := storage.Row{RowKey: key}
-		err := s.Read(ctx, "SELECT rev, value FROM records"+whereRow, []any{s.Blog, key.Shelf(), key.Key}, []any{&row.Rev, &row.Value}, func() error {
-			rows[key] = row
+	for _, shelf := range storage.ByShelf(keys) {
+		row, args := storage.Row{RowKey: storage.OnShelf(shelf.Name, "")}, padded(shelf.Keys)
+		query := "SELECT name, rev, value FROM records WHERE name IN (" + marks(len(args)) + ") AND blog = ? AND shelf = ?"
+		err := s.Read(ctx, query, append(args, s.Blog, shelf.Name), []any{&row.Key, &row.Rev, &row.Value}, func() error {
+			rows[row.RowKey] = row
 			return nil
 		})
 		if err != nil {
