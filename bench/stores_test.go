@@ -4,7 +4,6 @@ package bench
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"maps"
 	"os"
@@ -20,7 +19,6 @@ import (
 	"billet/storage/cassandra"
 	"billet/storage/couchdb"
 	"billet/storage/dynamodb"
-	"billet/storage/migrate"
 	"billet/storage/mongodb"
 	"billet/storage/mysql"
 	"billet/storage/neo4j"
@@ -164,48 +162,6 @@ func BenchmarkTextbookCassandra(b *testing.B) {
 		}
 		must(b, slice.Close())
 	}))
-}
-
-// BenchmarkCopy is against a pipelined write of the same bytes, and a plain read of them from both stores.
-func BenchmarkCopy(b *testing.B) {
-	ctx, from := b.Context(), source(b, 10_000)
-	db, err := sql.Open("sqlite", from.Address.Path)
-	must(b, err)
-	defer db.Close()
-	race(b, 5, side{"bare", func() time.Duration {
-		client, prefix := redisClient(b)
-		return timing("", func() {
-			var keys []string
-			pipe := client.Pipeline()
-			flush := func(n int) {
-				if pipe.Len() >= n {
-					_, err := pipe.Exec(ctx)
-					must(b, err)
-				}
-			}
-			// The rows are what import has noted of each post's file.
-			for table, query := range []string{"SELECT slug, title || tags || date || extra || body FROM posts", "SELECT name, value FROM records"} {
-				rows, err := db.QueryContext(ctx, query)
-				must(b, err)
-				for key, value := "", ""; rows.Next(); flush(250) {
-					must(b, rows.Scan(&key, &value))
-					keys = append(keys, fmt.Sprint(prefix, table, key))
-					pipe.Set(ctx, keys[len(keys)-1], value, 0)
-				}
-			}
-			for _, key := range keys {
-				pipe.Get(ctx, key)
-				flush(250)
-			}
-			flush(1)
-		}).time()
-	}}, side{"billet", func() time.Duration {
-		to := empty(b, "redis")
-		return timing("", func() {
-			_, err := migrate.Copy(ctx, from, to, migrate.Add, nil, nil)
-			must(b, err)
-		}).time()
-	}})
 }
 
 func BenchmarkPeople(b *testing.B) {

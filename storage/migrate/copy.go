@@ -43,15 +43,27 @@ func (c Copied) String() string {
 	return text + "."
 }
 
+// part is a shape of any type.
+type part interface {
+	count(context.Context, *storage.Store) (int, error)
+	copy(ctx context.Context, from, to *storage.Store, mode Mode, t *tally, c *Copied) error
+}
+
+var parts = []part{posts, rows}
+
 // Copy copies a blog with its ids, dates and revisions, and reads all that it
 // wrote back to verify it. It calls kept for what it left different.
 func Copy(ctx context.Context, from, to *storage.Store, mode Mode, report storage.Report, kept func(Difference)) (c Copied, err error) {
 	t := &tally{report: report, found: kept}
 	_ = from.Recover(ctx) // a source that is locked or read-only has nothing to finish
-	if c.Posts, err = posts.copy(ctx, from, to, mode, t, &c); err != nil {
+	sizes, err := storage.Each(ctx, parts, func(ctx context.Context, p part) (int, error) { return p.count(ctx, from) })
+	if err != nil {
 		return c, err
 	}
-	if _, err = rows.copy(ctx, from, to, mode, t, &c); err != nil {
+	c.Posts = sizes[0]
+	t.start("Copying", sizes[0]+sizes[1])
+	// Side by side, since posts are mostly the target's work, and rows the source's.
+	if err := storage.DoEach(ctx, parts, func(ctx context.Context, p part) error { return p.copy(ctx, from, to, mode, t, &c) }); err != nil {
 		return c, err
 	}
 	gaps, total, err := counterGaps(ctx, from, to)
@@ -78,24 +90,25 @@ func Copy(ctx context.Context, from, to *storage.Store, mode Mode, report storag
 	return c, closeGaps(ctx, to, gaps)
 }
 
-func (s shape[K, V]) copy(ctx context.Context, from, to *storage.Store, mode Mode, t *tally, c *Copied) (total int, err error) {
-	if total, err = s.count(ctx, from); err != nil {
-		return 0, err
+func (s shape[K, V]) copy(ctx context.Context, from, to *storage.Store, mode Mode, t *tally, c *Copied) error {
+	// A target with nothing in it needn't be read first: a write changes nothing that has come since.
+	blank, err := s.none(ctx, to)
+	if err != nil {
+		return err
 	}
-	t.start("Copying "+s.name+"s", total)
 	shared := 0
 	sync := func(ctx context.Context, keys []K) error {
-		r, err := s.sync(ctx, from, to, keys, mode)
+		r, err := s.sync(ctx, from, to, keys, mode, blank)
 		t.add(len(keys), r.kept, func() {
 			shared += len(r.revs)
 			c.Written, c.Same, c.Removed, c.Kept = c.Written+r.written, c.Same+r.same, c.Removed+r.removed, c.Kept+len(r.kept)
 		})
 		return err
 	}
-	if err := s.each(ctx, from, sync); err != nil {
-		return total, err
+	if err := s.all(from).inBatches(ctx, sync); err != nil || blank {
+		return err
 	}
-	return total, s.extras(ctx, from, to, shared, func(ctx context.Context, keys []K) error {
+	return s.extras(ctx, from, to, shared, func(ctx context.Context, keys []K) error {
 		if mode == Mirror {
 			return sync(ctx, keys)
 		}
@@ -112,8 +125,13 @@ type synced[K comparable] struct {
 }
 
 // sync makes the target agree with the source on some keys, as far as the mode allows.
-func (s shape[K, V]) sync(ctx context.Context, from, to *storage.Store, keys []K, mode Mode) (r synced[K], _ error) {
-	both, err := s.getBoth(ctx, from, to, keys)
+func (s shape[K, V]) sync(ctx context.Context, from, to *storage.Store, keys []K, mode Mode, blank bool) (r synced[K], err error) {
+	both := make([]map[K]V, 2)
+	if blank {
+		both[0], err = s.get(from.Driver, ctx, keys)
+	} else {
+		both, err = s.getBoth(ctx, from, to, keys)
+	}
 	if err != nil {
 		return r, err
 	}

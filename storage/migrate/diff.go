@@ -30,7 +30,7 @@ func (s shape[K, V]) diff(ctx context.Context, first, second *storage.Store, t *
 	}
 	t.start("Comparing "+s.name+"s", total)
 	shared := 0
-	err = s.each(ctx, first, func(ctx context.Context, keys []K) error {
+	err = s.all(first).inBatches(ctx, func(ctx context.Context, keys []K) error {
 		both, err := s.getBoth(ctx, first, second, keys)
 		var differences []Difference
 		for key, a := range both[0] {
@@ -67,7 +67,7 @@ func (s shape[K, V]) extras(ctx context.Context, first, second *storage.Store, s
 	if n, err := s.count(ctx, second); err != nil || n == shared {
 		return err
 	}
-	return s.each(ctx, second, func(ctx context.Context, keys []K) error {
+	return s.all(second).inBatches(ctx, func(ctx context.Context, keys []K) error {
 		found, err := s.get(first.Driver, ctx, keys)
 		if err != nil {
 			return err

@@ -201,9 +201,8 @@ func (s shape[K, V]) follow(ctx context.Context, m *move, phase string, known ma
 	}
 	maps.DeleteFunc(now, func(key K, rev model.Revision) bool { return known[key] == rev })
 	m.tally.start(phase+" "+s.name+"s", len(now))
-	feed := func(_ context.Context, take func([]K) error) error { return take(slices.Collect(maps.Keys(now))) }
-	return len(now), inBatches(ctx, feed, func(ctx context.Context, keys []K) error {
-		r, err := s.sync(ctx, m.from, m.to, keys, Mirror)
+	return len(now), feedOf(slices.Collect(maps.Keys(now))).inBatches(ctx, func(ctx context.Context, keys []K) error {
+		r, err := s.sync(ctx, m.from, m.to, keys, Mirror, false)
 		m.tally.add(len(keys), nil, func() {
 			for _, key := range keys {
 				delete(known, key)

@@ -3,6 +3,7 @@ package migrate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -87,28 +88,35 @@ func (s shape[K, V]) count(ctx context.Context, store *storage.Store) (n int, er
 	return n, err
 }
 
-// inBatches runs do on the keys that feed gives it, a few batches at once, so
-// that one store works while the other does, and memory stays flat.
-func inBatches[K comparable](ctx context.Context, feed func(context.Context, func([]K) error) error, do func(context.Context, []K) error) error {
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(2)
-	err := feed(groupCtx, func(keys []K) error {
-		for batch := range slices.Chunk(keys, 100) {
-			group.Go(func() error { return do(groupCtx, batch) })
-		}
-		return groupCtx.Err()
-	})
-	if failure := group.Wait(); failure != nil {
-		return failure
-	}
-	return err
+// feed hands out keys, some at a time.
+type feed[K comparable] func(ctx context.Context, take func([]K) error) error
+
+func feedOf[K comparable](keys []K) feed[K] {
+	return func(_ context.Context, take func([]K) error) error { return take(keys) }
 }
 
-// each runs do on batches of all of a store's keys.
-func (s shape[K, V]) each(ctx context.Context, store *storage.Store, do func(context.Context, []K) error) error {
-	return inBatches(ctx, func(ctx context.Context, take func([]K) error) error {
+// all feeds a store's keys as it scans them.
+func (s shape[K, V]) all(store *storage.Store) feed[K] {
+	return func(ctx context.Context, take func([]K) error) error {
 		return s.walk(ctx, store, func(versions []storage.Version[K]) error { return take(storage.Keys(versions)) })
-	}, do)
+	}
+}
+
+// inBatches runs do on a few batches of the keys at once, so that one store
+// works while the other does, and memory stays flat.
+func (f feed[K]) inBatches(ctx context.Context, do func(context.Context, []K) error) error {
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(3)
+	err := f(groupCtx, func(keys []K) error {
+		for batch := range slices.Chunk(keys, 128) {
+			if err := groupCtx.Err(); err != nil {
+				return err
+			}
+			group.Go(func() error { return do(groupCtx, batch) })
+		}
+		return nil
+	})
+	return cmp.Or(group.Wait(), err)
 }
 
 // How is the way in which two stores differ on something.
