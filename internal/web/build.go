@@ -89,7 +89,9 @@ func (b builder) build(ctx context.Context, report storage.Report) error {
 	}
 	var done atomic.Int64
 	reporting := make(chan struct{}, 1)
-	err := inBatches(ctx, slices.Collect(maps.Values(b.pages)), func(ctx context.Context, pages []*page) error {
+	// By name, so that a batch's posts lie together in the store, and its files on the disk.
+	pages := slices.SortedFunc(maps.Values(b.pages), func(p, q *page) int { return strings.Compare(p.path, q.path) })
+	err := inBatches(ctx, pages, func(ctx context.Context, pages []*page) error {
 		err := b.update(ctx, pages)
 		reporting <- struct{}{}
 		report.At("writing", int(done.Add(int64(len(pages)))), len(b.pages))

@@ -16,6 +16,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"billet/internal/config"
@@ -107,8 +108,12 @@ func languageName(code string) string {
 	return cmp.Or(name, code)
 }
 
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 func execute[View any](s *site, name string, view View) ([]byte, error) {
-	out := bytes.NewBuffer(make([]byte, 0, 16<<10))
+	out := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(out)
+	out.Reset()
 	err := s.templates.ExecuteTemplate(out, name, view)
-	return out.Bytes(), err
+	return bytes.Clone(out.Bytes()), err
 }

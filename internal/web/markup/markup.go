@@ -3,7 +3,7 @@
 package markup
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"html/template"
 	"regexp"
@@ -88,9 +88,9 @@ func convert(markdown goldmark.Markdown, written, title string) (made string, ha
 		harmless = harmless && (!entering || isHarmless(node, source))
 		return ast.WalkContinue, nil
 	})
-	var out bytes.Buffer
+	var out strings.Builder
 	out.Grow(2 * len(source))
-	_ = markdown.Renderer().Render(&out, source, document) // a buffer takes anything
+	_ = markdown.Renderer().Render(bufio.NewWriterSize(&out, 512), source, document) // a builder takes anything
 	return out.String(), harmless
 }
 
