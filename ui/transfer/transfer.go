@@ -14,6 +14,7 @@ import (
 	"billet/ui/dialog"
 	"billet/ui/form"
 	"billet/ui/screen"
+	"billet/ui/text"
 )
 
 // Import asks for a path, and imports it.
@@ -85,7 +86,7 @@ func Between(env *screen.Env, operator *screen.Operator, to screen.ToTransfer) {
 		with("Diff", func(ctx context.Context, other *storage.Store, report storage.Report) (string, error) {
 			var found differences
 			if err := migrate.Diff(ctx, here, other, report, found.from(here, other)); err != nil || found.n > 0 {
-				return fmt.Sprintf("%d differences:\n\n%s", found.n, &found), err
+				return text.Count(found.n, "difference") + ":\n\n" + found.String(), err
 			}
 			return here.Name + " and " + other.Name + " are the same.", nil
 		}, tell(env, "Diff"))
