@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"billet/internal/fromhtml"
+	"billet/model"
 )
 
 var (
@@ -26,7 +27,7 @@ var (
 
 // markdown converts a post's HTML, from the classic or the block editor.
 func markdown(content string) (string, error) {
-	content = strings.ReplaceAll(content, "\r\n", "\n")
+	content = model.Newlines(content)
 	content = sourceCode.ReplaceAllStringFunc(content, func(whole string) string {
 		part := sourceCode.FindStringSubmatch(whole)
 		return `<pre><code class="language-` + part[1] + `">` + html.EscapeString(html.UnescapeString(strings.Trim(part[2], "\n"))) + "</code></pre>"

@@ -8,7 +8,8 @@ import (
 
 func TestHTMLBecomesMarkdown(t *testing.T) {
 	for content, want := range map[string]string{
-		"Sun.\r\n\r\nRain,\nwind.":                                                     "Sun.\n\nRain,  \nwind.",
+		"Sun.\r\n\r\nRain,\nwind.": "Sun.\n\nRain,  \nwind.",
+		"Sun.\r\rRain,\rwind.":     "Sun.\n\nRain,  \nwind.",
 		"<h2>A</h2>\nText\n<ul>\n<li>b</li>\n\n<li>c</li>\n</ul>\nEnd":                 "## A\n\nText\n\n- b\n- c\n\nEnd",
 		"<pre>a\n\n\tb</pre>\n\nc":                                                     "```\na\n\n\tb\n```\n\nc",
 		"<!-- wp:paragraph -->\n<p>One\nline.</p>\n<!-- /wp:paragraph -->\n\n<p>b</p>": "One line.\n\nb",

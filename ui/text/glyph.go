@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"billet/model"
+
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -40,7 +42,7 @@ func Clean(text string) string {
 // CleanLines is Clean for text that keeps its lines, with tabs made spaces.
 func CleanLines(text string) string {
 	var clean strings.Builder
-	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\r\n", "\n"), "\n") {
+	for line := range strings.SplitSeq(model.Newlines(text), "\n") {
 		for piece, rest, tab := "", line, true; tab; {
 			piece, rest, tab = strings.Cut(rest, "\t")
 			piece = Clean(piece)

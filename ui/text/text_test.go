@@ -54,7 +54,7 @@ func TestCleanTextHasNoControls(t *testing.T) {
 }
 
 func TestTabsLineUp(t *testing.T) {
-	if got := CleanLines("\ta\tb\r\n山\tc"); got != "    a   b\n山  c" {
+	if got := CleanLines("\ta\tb\r\n山\tc\rd"); got != "    a   b\n山  c\nd" {
 		t.Errorf("got %q", got)
 	}
 }
