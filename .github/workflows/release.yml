@@ -22,7 +22,9 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          # The newest patch, not go.mod's: the standard library's fixes come only that way.
+          go-version: "1.26"
+          check-latest: true
       - uses: goreleaser/goreleaser-action@v6
         with:
           args: release --clean

@@ -33,5 +33,5 @@ jobs:
     steps:
       - uses: golang/govulncheck-action@v1
         with:
-          go-version-input: ""
-          go-version-file: go.mod
+          go-version-input: "1.26"
+          check-latest: true
