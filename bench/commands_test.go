@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -58,6 +59,9 @@ func heavy(b *testing.B, name string, command func(target string) *exec.Cmd) sid
 		dir := b.TempDir()
 		defer os.RemoveAll(dir)
 		c := command(filepath.Join(dir, "target"))
+		// A child starts with its parent's peak as its own.
+		debug.FreeOSMemory()
+		must(b, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 		took := running(b, name, func() *exec.Cmd { return c }).time()
 		b.ReportMetric(peakMB(c.ProcessState), name+"-MB")
 		return took

@@ -3,7 +3,6 @@
 package bench
 
 import (
-	"context"
 	"database/sql"
 	"fmt"
 	"os/exec"
@@ -21,7 +20,12 @@ func BenchmarkCopy(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
 		from, to := blog(b, posts, 0), empty(b, "redis")
 		client, _ := redisClient(b)
-		clean := func() { must(b, to.Driver.Drop(context.Background())) }
+		clean := func() {
+			must(b, to.Driver.Drop(b.Context()))
+			for client.InfoMap(b.Context(), "memory").Item("Memory", "lazyfree_pending_objects") != "0" { // or the other side would pay
+				time.Sleep(10 * time.Millisecond)
+			}
+		}
 		race(b, 4*rounds(posts)-1, side{"bare", func() time.Duration {
 			defer clean()
 			return timing("", func() { bareCopy(b, strings.TrimPrefix(from, "sqlite:"), client, "billet:{"+to.Address.Blog+"}:") }).time()

@@ -1,9 +1,12 @@
 package migrate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"billet/model"
 	"billet/storage"
@@ -43,27 +46,24 @@ func (c Copied) String() string {
 	return text + "."
 }
 
-// part is a shape of any type.
-type part interface {
-	count(context.Context, *storage.Store) (int, error)
-	copy(ctx context.Context, from, to *storage.Store, mode Mode, t *tally, c *Copied) error
-}
-
-var parts = []part{posts, rows}
-
 // Copy copies a blog with its ids, dates and revisions, and reads all that it
 // wrote back to verify it. It calls kept for what it left different.
 func Copy(ctx context.Context, from, to *storage.Store, mode Mode, report storage.Report, kept func(Difference)) (c Copied, err error) {
 	t := &tally{report: report, found: kept}
 	_ = from.Recover(ctx) // a source that is locked or read-only has nothing to finish
-	sizes, err := storage.Each(ctx, parts, func(ctx context.Context, p part) (int, error) { return p.count(ctx, from) })
-	if err != nil {
-		return c, err
-	}
-	c.Posts = sizes[0]
-	t.start("Copying", sizes[0]+sizes[1])
-	// Side by side, since posts are mostly the target's work, and rows the source's.
-	if err := storage.DoEach(ctx, parts, func(ctx context.Context, p part) error { return p.copy(ctx, from, to, mode, t, &c) }); err != nil {
+	t.start("Copying", 0)
+	// Side by side: posts are mostly the target's work and rows the source's, and only the bar waits for the counts.
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.Go(func() error { return posts.copy(groupCtx, from, to, mode, t, &c) })
+	group.Go(func() error { return rows.copy(groupCtx, from, to, mode, t, &c) })
+	group.Go(func() error {
+		allPosts, postsErr := posts.count(groupCtx, from)
+		allRows, rowsErr := rows.count(groupCtx, from)
+		t.expect(allPosts + allRows)
+		c.Posts = allPosts
+		return cmp.Or(postsErr, rowsErr)
+	})
+	if err := group.Wait(); err != nil {
 		return c, err
 	}
 	gaps, total, err := counterGaps(ctx, from, to)

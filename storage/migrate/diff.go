@@ -7,6 +7,27 @@ import (
 	"billet/storage"
 )
 
+// How is the way in which two stores differ on something.
+type How string
+
+const (
+	OnlyInFirst  How = "only in first"
+	OnlyInSecond How = "only in second"
+	Differs      How = "differs"
+)
+
+// Difference is a post, row or counter that two stores disagree on.
+type Difference struct {
+	Kind string `json:"kind"`
+	Key  string `json:"key"`
+	How  How    `json:"how"`
+}
+
+// Describe says it in a line, given the two stores' names.
+func (d Difference) Describe(first, second string) string {
+	return d.Kind + " " + d.Key + " " + map[How]string{OnlyInFirst: "is only in " + first, OnlyInSecond: "is only in " + second, Differs: "differs"}[d.How]
+}
+
 // Diff calls found for everything on which two stores differ.
 func Diff(ctx context.Context, first, second *storage.Store, report storage.Report, found func(Difference)) error {
 	t := &tally{report: report, found: found}
