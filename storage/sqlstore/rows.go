@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"billet/model"
 	"billet/storage"
 )
 
@@ -69,16 +70,22 @@ func (s *Store) SliceRows(ctx context.Context, r storage.RowRange) (rows []stora
 
 // ScanRows implements storage.Driver.
 func (s *Store) ScanRows(ctx context.Context, token string) (versions []storage.Version[storage.RowKey], next string, err error) {
-	shelf, name := storage.SplitPair(token)
-	var v storage.Version[storage.RowKey]
-	const query = "SELECT shelf, name, rev FROM records WHERE blog = ? AND shelf >= ? AND (shelf, name) > (?, ?) ORDER BY shelf, name LIMIT ?"
-	err = s.Read(ctx, query, []any{s.Blog, shelf, shelf, name, storage.ScanSize}, []any{&shelf, &name, &v.Rev}, func() error {
-		v.Key = storage.OnShelf(shelf, name)
-		if versions = append(versions, v); len(versions) == storage.ScanSize {
-			next = storage.Pair(shelf, name)
-		}
-		return nil
-	})
+	var shelf, name string
+	var rev model.Revision
+	read := func(where string, args ...any) error {
+		query := "SELECT shelf, name, rev FROM records WHERE " + where + " AND blog = ? ORDER BY shelf, name LIMIT ?"
+		return s.Read(ctx, query, append(args, s.Blog, storage.ScanSize-len(versions)), []any{&shelf, &name, &rev}, func() error {
+			if versions = append(versions, storage.Version[storage.RowKey]{Key: storage.OnShelf(shelf, name), Rev: rev}); len(versions) == storage.ScanSize {
+				next = storage.Pair(shelf, name)
+			}
+			return nil
+		})
+	}
+	// In two steps: no one condition has both databases seek to the middle of a shelf.
+	lastShelf, lastName := storage.SplitPair(token)
+	if err = read("shelf = ? AND name > ?", lastShelf, lastName); err == nil && next == "" {
+		err = read("shelf > ?", lastShelf)
+	}
 	return versions, next, err
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -61,6 +63,41 @@ var rowPromises = []promise{
 			equal(f, strings.Join(got, "|"), strings.Join(keys, "|"))
 			slices.Reverse(keys)
 		}
+	}},
+	{"many rows on mingled shelves are each answered for", func(f *fixture) {
+		random := rand.New(rand.NewPCG(1, 0))
+		var early, writes []storage.RowWrite
+		var keys []storage.RowKey
+		var want []bool
+		stored, onLong := map[storage.RowKey]model.Revision{}, 0
+		for i := range storage.ScanSize + 100 {
+			owner := "long"
+			if i%20 == 0 {
+				owner = []string{"a", "z"}[random.IntN(2)]
+			} else {
+				onLong++
+			}
+			w, taken := newRow(owner, fmt.Sprint(random.Int()), "x"), random.IntN(10) == 0
+			writes, keys, want, stored[w.RowKey] = append(writes, w), append(keys, w.RowKey), append(want, !taken), w.Rev
+			if taken {
+				w.Rev = model.NewRevision()
+				early, stored[w.RowKey] = append(early, w), w.Rev
+			}
+		}
+		f.putRows(early...)
+		equal(f, f.putRows(writes...), fmt.Sprint(want))
+
+		rows, err := f.store.Driver.GetRows(f.ctx, keys)
+		f.must(err)
+		equal(f, maps.EqualFunc(rows, stored, func(row storage.Row, rev model.Revision) bool { return row.Rev == rev }), true)
+		scanned := map[storage.RowKey]model.Revision{}
+		for _, v := range scan(f, f.store.Driver.ScanRows) {
+			scanned[v.Key] = v.Rev
+		}
+		equal(f, maps.Equal(scanned, stored), true)
+		slice, err := f.store.Driver.SliceRows(f.ctx, storage.RowRange{Family: "test", Owner: "long", Limit: len(keys)})
+		f.must(err)
+		equal(f, len(slice), onLong)
 	}},
 	{"rows at and past their limits", func(f *fixture) {
 		long := strings.Repeat("k", storage.MaxRowKeyBytes)
