@@ -72,6 +72,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		Handler: s, MaxHeaderBytes: 32 << 10,
 		ReadTimeout: 10 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: time.Minute,
 	}
+	s.catalogs.refresh(ctx) // the first reading is the long one, and needn't wait for a visitor
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(netutil.LimitListener(listener, mostConnections)) }()
 	select {
