@@ -87,9 +87,9 @@ func (t *terminal) press(keys, text string) time.Duration {
 	return t.until(text, pressed)
 }
 
-// status returns a number from the program's /proc/PID/status or schedstat.
-func (t *terminal) status(file, after string) float64 {
-	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", t.program.Process.Pid, file))
+// status returns a number from a program's /proc/PID/status or schedstat.
+func status(pid int, file, after string) float64 {
+	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))
 	_, rest, _ := strings.Cut(string(data), after)
 	n, _ := strconv.ParseFloat(strings.Fields(rest + " 0")[0], 64)
 	return n
@@ -98,7 +98,7 @@ func (t *terminal) status(file, after string) float64 {
 func (t *terminal) cpu() (total time.Duration) {
 	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", t.program.Process.Pid))
 	for _, thread := range threads {
-		total += time.Duration(t.status("task/"+thread.Name()+"/schedstat", ""))
+		total += time.Duration(status(t.program.Process.Pid, "task/"+thread.Name()+"/schedstat", ""))
 	}
 	return total
 }
@@ -113,7 +113,7 @@ func firstPaint(b *testing.B, name, text string, program func() *exec.Cmd) side 
 		t := start(b, program())
 		defer t.end()
 		took := t.until(text, t.started)
-		b.ReportMetric(t.status("status", "VmHWM:")/1024, name+"-MB")
+		b.ReportMetric(status(t.program.Process.Pid, "status", "VmHWM:")/1024, name+"-MB")
 		return took
 	}}
 }

@@ -88,8 +88,8 @@ func BenchmarkStores(b *testing.B) {
 	for _, server := range slices.Sorted(maps.Keys(engines)) {
 		b.Run(server, func(b *testing.B) {
 			eachSize(b, func(b *testing.B, posts int) {
-				if posts > peersUpTo && server != "sqlite" && server != "redis" && os.Getenv("BILLET_BENCH_ALL") == "" {
-					b.Skip("takes minutes to fill; BILLET_BENCH_ALL=1 runs it")
+				if posts > peersUpTo && os.Getenv("BILLET_BENCH_ALL") == "" {
+					b.Skip("BenchmarkGrowth has SQLite and Redis; BILLET_BENCH_ALL=1 fills every store, which takes long")
 				}
 				ctx, blog := b.Context(), filled(b, server, posts)
 				post, err := blog.Get(ctx, fmt.Sprint("entry-", posts-21))

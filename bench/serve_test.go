@@ -1,0 +1,93 @@
+//go:build linux
+
+package bench
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// server is billet serve, on a port of its own.
+type server struct {
+	b      *testing.B
+	pid    int
+	url    string
+	client *http.Client
+}
+
+func serve(b *testing.B, store string) *server {
+	program := billet(b, "--store", store, "serve", "--http", "127.0.0.1:0")
+	said, err := program.StdoutPipe()
+	must(b, err)
+	must(b, program.Start())
+	b.Cleanup(func() { _, _ = program.Process.Kill(), program.Wait() })
+	line, err := bufio.NewReader(said).ReadString('\n')
+	must(b, err)
+	url := regexp.MustCompile(`http://[\d.:]*\d`).FindString(line)
+	return &server{b, program.Process.Pid, url + "/", &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200}}}
+}
+
+func (s *server) get(path string) {
+	response, err := s.client.Get(s.url + path)
+	if err != nil {
+		s.b.Error(err)
+		return
+	}
+	defer response.Body.Close()
+	if _, err := io.Copy(io.Discard, response.Body); err != nil || response.StatusCode != http.StatusOK {
+		s.b.Error(path, response.Status, err)
+	}
+}
+
+func BenchmarkServe(b *testing.B) {
+	eachSize(b, func(b *testing.B, posts int) {
+		store := blog(b, posts, 0)
+		var s *server
+		race(b, 1, timing("start", func() { s = serve(b, store); s.get("") }))
+		for name, path := range map[string]string{
+			"first": "", "last": fmt.Sprintf("page/%d/", posts/20), "post": "posts/entry-7/", "tag": "tags/topic0/",
+			"feed": "feed.xml", "search": "search/?q=" + commonWord(b, posts),
+		} {
+			race(b, 101, timing(name, func() { s.get(path) }))
+		}
+		race(b, 3, side{"after-edit", func() time.Duration {
+			edit := billet(b, "--store", store, "edit", "entry-50", "-")
+			edit.Stdin = strings.NewReader(fmt.Sprint("Opening, ", time.Now()))
+			run(b, edit)
+			return timing("", func() { s.get("posts/entry-50/") }).time()
+		}})
+	})
+}
+
+// BenchmarkCrowd has 200 connections read posts for a minute.
+func BenchmarkCrowd(b *testing.B) {
+	const posts, length = 10_000, time.Minute
+	s := serve(b, blog(b, posts, 0))
+	s.get("")
+	times, end := make([][]time.Duration, 200), time.Now().Add(length)
+	var readers sync.WaitGroup
+	for i := range times {
+		readers.Go(func() {
+			for time.Now().Before(end) && !b.Failed() {
+				times[i] = append(times[i], timing("", func() { s.get(fmt.Sprintf("posts/entry-%d/", rand.N(posts))) }).time())
+			}
+		})
+	}
+	time.Sleep(length / 4)
+	b.ReportMetric(status(s.pid, "status", "VmRSS:")/1024, "early-MB")
+	readers.Wait()
+	all := slices.Sorted(slices.Values(slices.Concat(times...)))
+	b.ReportMetric(status(s.pid, "status", "VmRSS:")/1024, "late-MB")
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(len(all)), "requests")
+	b.ReportMetric(float64(all[len(all)*99/100])/1e6, "p99-ms")
+}
