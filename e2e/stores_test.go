@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"billet/model"
@@ -196,6 +197,29 @@ func TestACopyChangesOnlyWhatItIsTold(t *testing.T) {
 		if copyTo(t, from, to, migrate.Mode(mode)); fmt.Sprint(differences(t, from, to)) != want {
 			t.Errorf("mode %d leaves %q", mode, differences(t, from, to))
 		}
+	}
+}
+
+func TestAPostThatIsSavedDuringACopyArrivesWithItsImage(t *testing.T) {
+	from, to := fresh(t, "sqlite"), fresh(t, "memory")
+	fill(t, from, 1000)
+	ctx, ann := t.Context(), from.As("ann", nil)
+	last, err := ann.Get(ctx, "entry-999")
+	must(t, err)
+	_, err = migrate.Copy(ctx, from, to, migrate.Add, func(p storage.Progress) {
+		if p.Done > 0 && !strings.Contains(last.Body, "sea.png") {
+			last.Body = "![](sea.png)"
+			attached := ann.Attach(ctx, last.Head, model.Attachment{Ref: "sea.png"}, storagetest.Picture(1000))
+			if _, err := ann.Save(ctx, last); errors.Join(attached, err) != nil {
+				t.Error(attached, err)
+			}
+		}
+	}, nil)
+	must(t, err)
+	copied, err := to.As("ann", nil).Get(ctx, last.Slug)
+	must(t, err)
+	if copied.Body != last.Body || len(onlyImage(t, to.As("ann", nil), copied)) == 0 {
+		t.Errorf("got %.40q", copied.Body)
 	}
 }
 

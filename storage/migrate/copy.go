@@ -52,11 +52,15 @@ func Copy(ctx context.Context, from, to *storage.Store, mode Mode, report storag
 	t := &tally{report: report, found: kept}
 	_ = from.Recover(ctx) // a source that is locked or read-only has nothing to finish
 	t.start("Copying", 0)
-	// Side by side: posts are mostly the target's work and rows the source's, and only the bar waits for the counts.
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.Go(func() error { return posts.copy(groupCtx, from, to, mode, t, &c) })
-	group.Go(func() error { return rows.copy(groupCtx, from, to, mode, t, &c) })
 	group.Go(func() error {
+		// Posts first, so that one that is saved meanwhile never arrives without its images.
+		if err := posts.copy(groupCtx, from, to, mode, t, &c); err != nil {
+			return err
+		}
+		return rows.copy(groupCtx, from, to, mode, t, &c)
+	})
+	group.Go(func() error { // only the bar waits for this
 		allPosts, postsErr := posts.count(groupCtx, from)
 		allRows, rowsErr := rows.count(groupCtx, from)
 		t.expect(allPosts + allRows)
