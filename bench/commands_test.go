@@ -72,7 +72,7 @@ func rounds(posts int) int {
 	if posts > peersUpTo {
 		return 1
 	}
-	return 3
+	return 5
 }
 
 func BenchmarkImport(b *testing.B) {

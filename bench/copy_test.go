@@ -26,7 +26,7 @@ func BenchmarkCopy(b *testing.B) {
 				time.Sleep(10 * time.Millisecond)
 			}
 		}
-		race(b, 4*rounds(posts)-1, side{"bare", func() time.Duration {
+		race(b, 2*rounds(posts)+1, side{"bare", func() time.Duration {
 			defer clean()
 			return timing("", func() { bareCopy(b, strings.TrimPrefix(from, "sqlite:"), client, "billet:{"+to.Address.Blog+"}:") }).time()
 		}}, side{"billet", func() time.Duration {

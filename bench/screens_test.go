@@ -53,22 +53,28 @@ func start(b *testing.B, program *exec.Cmd) *terminal {
 	return t
 }
 
-// until returns the time from a moment to when a text is painted, spaces aside.
-func (t *terminal) until(text string, from time.Time) time.Duration {
+// watch returns the time from a moment to when a text is painted, spaces aside.
+func (t *terminal) watch(text string, from time.Time) (time.Duration, error) {
 	var seen []byte
 	for deadline := time.After(time.Minute); ; {
 		select {
 		case chunk, open := <-t.painted:
 			took := time.Since(from)
 			if seen = append(seen, chunk...); strings.Contains(strings.ReplaceAll(ansi.Strip(string(seen)), " ", ""), strings.ReplaceAll(text, " ", "")) {
-				return took
+				return took, nil
 			} else if open {
 				continue
 			}
 		case <-deadline:
 		}
-		t.b.Fatalf("%s didn't paint %q, but %q", t.program, text, ansi.Strip(string(seen)))
+		return 0, fmt.Errorf("%s didn't paint %q, but %q", t.program, text, ansi.Strip(string(seen)))
 	}
+}
+
+func (t *terminal) until(text string, from time.Time) time.Duration {
+	took, err := t.watch(text, from)
+	must(t.b, err)
+	return took
 }
 
 // rest lets the program finish what it is doing.
@@ -110,11 +116,16 @@ func (t *terminal) end() {
 
 func firstPaint(b *testing.B, name, text string, program func() *exec.Cmd) side {
 	return side{name, func() time.Duration {
-		t := start(b, program())
-		defer t.end()
-		took := t.until(text, t.started)
-		b.ReportMetric(status(t.program.Process.Pid, "status", "VmHWM:")/1024, name+"-MB")
-		return took
+		for tries := 1; ; tries++ {
+			t := start(b, program())
+			took, err := t.watch(text, t.started)
+			b.ReportMetric(status(t.program.Process.Pid, "status", "VmHWM:")/1024, name+"-MB")
+			// glow dies now and then, of a race of its own.
+			if t.end(); err == nil || name != "glow" || tries == 3 {
+				must(b, err)
+				return took
+			}
+		}
 	}}
 }
 
