@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"billet/internal/cli"
-	_ "billet/internal/startup"
 	"billet/storage"
 	"billet/storage/cassandra"
 	"billet/storage/couchdb"

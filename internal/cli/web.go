@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"billet/internal/ballast"
 	"billet/internal/config"
 	"billet/internal/sshd"
 	"billet/internal/web"
@@ -47,6 +48,7 @@ func (a *app) buildCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		ballast.Add()
 		report, finish := a.progress()
 		built, err := web.Build(ctx, store, site(), args[0], report)
 		if finish(); err != nil {
