@@ -5,6 +5,8 @@ import (
 	_ "embed"
 	"strconv"
 
+	"github.com/redis/go-redis/v9"
+
 	"billet/model"
 	"billet/storage"
 )
@@ -33,12 +35,7 @@ func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bo
 	if err != nil {
 		return nil, err
 	}
-	results, _ := replies[len(b.staging)].([]any)
-	applied := make([]bool, len(writes))
-	for i, result := range results {
-		applied[i] = result == int64(1)
-	}
-	return applied, nil
+	return redis.NewCmdResult(replies[len(b.staging)], nil).BoolSlice()
 }
 
 // postBatch lays writes out as put_posts.lua reads them.
