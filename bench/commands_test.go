@@ -119,6 +119,13 @@ func hugo(b *testing.B, posts int, destination string) *exec.Cmd {
 	}))
 }
 
+// editOne gives entry-50 a text that it never had.
+func editOne(b *testing.B, store string) {
+	edit := billet(b, "--store", store, "edit", "entry-50", "-")
+	edit.Stdin = strings.NewReader(fmt.Sprint("Opening, ", time.Now()))
+	run(b, edit)
+}
+
 func BenchmarkBuild(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
 		build := func(dir string) *exec.Cmd {
@@ -126,13 +133,10 @@ func BenchmarkBuild(b *testing.B) {
 		}
 		race(b, rounds(posts), heavy(b, "billet", build), peer(heavy(b, "hugo", func(dir string) *exec.Cmd { return hugo(b, posts, dir) }), posts)...)
 
-		site, edits := b.TempDir(), 0
+		site := b.TempDir()
 		run(b, build(site))
 		race(b, 3, side{"rebuild", func() time.Duration {
-			edits++
-			edit := billet(b, "--store", blog(b, posts, 0), "edit", "entry-50", "-")
-			edit.Stdin = strings.NewReader(fmt.Sprint("Opening, edit ", edits))
-			run(b, edit)
+			editOne(b, blog(b, posts, 0))
 			return running(b, "", func() *exec.Cmd { return build(site) }).time()
 		}})
 	})

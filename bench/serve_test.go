@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -60,9 +59,7 @@ func BenchmarkServe(b *testing.B) {
 			race(b, 101, timing(name, func() { s.get(path) }))
 		}
 		race(b, 3, side{"after-edit", func() time.Duration {
-			edit := billet(b, "--store", store, "edit", "entry-50", "-")
-			edit.Stdin = strings.NewReader(fmt.Sprint("Opening, ", time.Now()))
-			run(b, edit)
+			editOne(b, store)
 			return timing("", func() { s.get("posts/entry-50/") }).time()
 		}})
 	})
