@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"billet/model"
-
 	"github.com/charmbracelet/x/ansi"
+
+	"billet/model"
 )
 
 // TabWidth is the distance between tab stops.
