@@ -132,7 +132,7 @@ const (
 	MaxRowValueBytes = 256 << 10
 )
 
-// RowKey names a row. Key is never empty.
+// RowKey names a row. Key is never empty, and no part holds NUL.
 type RowKey struct {
 	Family     Family
 	Owner, Key string

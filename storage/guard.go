@@ -30,7 +30,7 @@ func getAll[K comparable, V any](ctx context.Context, s *Store, get method[[]K, 
 	if err != nil {
 		return nil, err
 	}
-	all := make(map[K]V, len(keys))
+	all := map[K]V{}
 	for batch := range slices.Chunk(keys, d.BatchSize()) {
 		limit := readTime
 		if len(batch) > 4 {
@@ -39,6 +39,8 @@ func getAll[K comparable, V any](ctx context.Context, s *Store, get method[[]K, 
 		found, err := ask(ctx, s, limit, get, batch)
 		if err != nil {
 			return nil, err
+		} else if len(batch) == len(keys) {
+			return found, nil
 		}
 		maps.Copy(all, found)
 	}
@@ -127,6 +129,9 @@ func (g guard) PutRows(ctx context.Context, writes []RowWrite) ([]bool, error) {
 	for _, w := range writes {
 		if w.Key == "" || len(w.Key) > MaxRowKeyBytes || len(w.Owner) > MaxRowKeyBytes || len(w.Value) > MaxRowValueBytes {
 			return nil, g.s.invalid(fmt.Errorf("a %s row needs a key of 1 to %d bytes and a value of up to %d", w.Family, MaxRowKeyBytes, MaxRowValueBytes))
+		}
+		if err := model.CheckName("a row's name", w.Owner+w.Key, 2*MaxRowKeyBytes); err != nil {
+			return nil, g.s.invalid(err)
 		}
 	}
 	return putAll(ctx, g.s, Driver.PutRows, writes, func(w RowWrite) int { return len(w.Value) })

@@ -127,32 +127,6 @@ func OnShelf(shelf, key string) RowKey {
 	return RowKey{Family(family), owner, key}
 }
 
-// Shelved is the part of a batch of rows that lies on one shelf.
-type Shelved struct {
-	Name string
-	// Indexes are the rows' places in the batch.
-	Indexes []int
-	Keys    []string
-}
-
-func (k RowKey) rowKey() RowKey { return k }
-
-// ByShelf sorts a batch of keys or writes onto their shelves.
-func ByShelf[R interface{ rowKey() RowKey }](batch []R) (shelves []*Shelved) {
-	known := map[RowKey]*Shelved{}
-	for i, row := range batch {
-		key := row.rowKey()
-		place := RowKey{Family: key.Family, Owner: key.Owner}
-		shelf := known[place]
-		if shelf == nil {
-			shelf = &Shelved{Name: key.Shelf()}
-			known[place], shelves = shelf, append(shelves, shelf)
-		}
-		shelf.Indexes, shelf.Keys = append(shelf.Indexes, i), append(shelf.Keys, key.Key)
-	}
-	return shelves
-}
-
 // Pair is one name for a member of a group, whatever either holds. Those of a
 // group sort as the members do.
 func Pair(group, member string) string { return strconv.Itoa(len(group)) + ":" + group + ":" + member }

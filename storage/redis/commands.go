@@ -2,11 +2,12 @@ package redis
 
 import (
 	"context"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
+	"billet/model"
 	"billet/storage"
 )
 
@@ -33,41 +34,22 @@ func (d *driver) exec(ctx context.Context, queue func(redis.Pipeliner)) error {
 	}
 }
 
-type script struct{ source, hash string }
-
-func newScript(source string) script { return script{source, redis.NewScript(source).Hash()} }
-
-// call is one run of a script.
-type call struct {
-	keys []string
-	args []any
-}
-
-// key adds a key, and returns the number by which the script knows it.
-func (c *call) key(key string) int {
-	c.keys = append(c.keys, key)
-	return len(c.keys)
-}
-
-// command spells the call out, for a transaction.
-func (c call) command(s script) []any {
-	return slices.Concat([]any{"EVAL", s.source, len(c.keys)}, storage.Fields(c.keys).Values(), c.args)
-}
-
-// eval runs a script once for each call, in one round trip.
-func (d *driver) eval(ctx context.Context, s script, calls []call) ([]*redis.Cmd, error) {
-	replies := make([]*redis.Cmd, len(calls))
-	err := d.exec(ctx, func(pipe redis.Pipeliner) {
-		// Sending the text first means that the server never lacks the script.
-		replies[0] = pipe.Eval(ctx, s.source, calls[0].keys, calls[0].args...)
-		for i := 1; i < len(calls); i++ {
-			replies[i] = pipe.EvalSha(ctx, s.hash, calls[i].keys, calls[i].args...)
-		}
-	})
-	if err != nil {
-		return nil, err
+// eval runs a script. Its text is sent each time, so the server never lacks it.
+func (d *driver) eval(ctx context.Context, script string, keys []string, args ...string) (reply *redis.Cmd) {
+	if err := d.exec(ctx, func(pipe redis.Pipeliner) { reply = pipe.Do(ctx, evalCommand(script, keys, args)...) }); err != nil {
+		return redis.NewCmdResult(nil, err)
 	}
-	return replies, nil
+	return reply
+}
+
+func evalCommand(script string, keys, args []string) []any {
+	command := append(make([]any, 0, 3+len(keys)+len(args)), "EVAL", script, len(keys))
+	for _, words := range [][]string{keys, args} {
+		for i := range words {
+			command = append(command, &words[i]) // a string would be copied to the heap
+		}
+	}
+	return command
 }
 
 // transact runs commands as one, and returns their replies. The client's own
@@ -111,4 +93,18 @@ func (d *driver) scanSet(ctx context.Context, set, token string) (members []stri
 		next = members[len(members)-1]
 	}
 	return members, next, nil
+}
+
+// scanVersions scans a sorted set whose members are a name, a gap and a revision.
+func scanVersions[K comparable](ctx context.Context, d *driver, set, gap, token string, key func(name string) K) ([]storage.Version[K], string, error) {
+	members, next, err := d.scanSet(ctx, set, token)
+	versions := make([]storage.Version[K], len(members))
+	for i, member := range members {
+		name, rev, _ := strings.Cut(member, gap)
+		versions[i] = storage.Version[K]{Key: key(name), Rev: model.Revision(rev)}
+	}
+	if name, _, more := strings.Cut(next, gap); more {
+		next = name + gap + separator // past any revision that it has by then
+	}
+	return versions, next, err
 }

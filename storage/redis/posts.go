@@ -44,7 +44,7 @@ func (d *driver) GetPosts(ctx context.Context, slugs []string) (map[string]model
 				fields[f] = pair[1]
 			}
 		}
-		if fields[0] != "" {
+		if fields[0] = slugs[i]; len(replies[i].Val()) > 0 {
 			posts[slugs[i]], err = fields.Post()
 		}
 	}
@@ -93,20 +93,19 @@ func (d *driver) merged(ctx context.Context, r storage.Range, start string) ([]s
 	return entries()
 }
 
-var mend = newScript(`
+const mend = `
 for i = 2, #ARGV do redis.call('ZREMRANGEBYLEX', KEYS[1], '[' .. ARGV[i] .. ' ', '(' .. ARGV[i] .. '!') end
 local size = redis.call('ZCARD', KEYS[1])
 if size > 0 then redis.call('HSET', KEYS[2], ARGV[1], size) else redis.call('HDEL', KEYS[2], ARGV[1]) end
-return 1`)
+return 1`
 
 // Mend implements storage.Mender.
 func (d *driver) Mend(ctx context.Context, list model.List, strays []model.Head) error {
-	c := call{[]string{d.listKey(list), d.prefix + "sizes"}, []any{string(list)}}
+	args := []string{string(list)}
 	for _, stray := range strays {
-		c.args = append(c.args, storage.SortKey(stray.Cursor()))
+		args = append(args, storage.SortKey(stray.Cursor()))
 	}
-	_, err := d.eval(ctx, mend, []call{c})
-	return err
+	return d.eval(ctx, mend, []string{d.listKey(list), d.prefix + "sizes"}, args...).Err()
 }
 
 func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
@@ -121,14 +120,5 @@ func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, 
 }
 
 func (d *driver) ScanPosts(ctx context.Context, token string) ([]storage.Version[string], string, error) {
-	members, next, err := d.scanSet(ctx, "slugs", token)
-	versions := make([]storage.Version[string], len(members))
-	for i, member := range members {
-		slug, rev, _ := strings.Cut(member, " ")
-		versions[i] = storage.Version[string]{Key: slug, Rev: model.Revision(rev)}
-	}
-	if next != "" {
-		next = versions[len(versions)-1].Key + "!" // past any revision that it has by then
-	}
-	return versions, next, err
+	return scanVersions(ctx, d, "slugs", " ", token, func(slug string) string { return slug })
 }

@@ -12,73 +12,57 @@ import (
 )
 
 //go:embed put_posts.lua
-var putPostsSource string
-
-var putPosts = newScript(putPostsSource)
+var putPosts string
 
 // PutPosts stages each new post under a key of its own, in the transaction in
 // which the script renames it: Lua would hash and copy every byte that it is given.
 func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bool, error) {
-	b := postBatch{d: d, stage: d.prefix + "staged:" + model.NewID(), numbers: map[model.List]int{}}
-	b.call = call{[]string{d.prefix + "slugs", d.prefix + "sizes"}, []any{len(d.listKey(""))}}
-	for _, w := range writes {
-		b.add(w)
-	}
-	if b.staging == nil { // a server that is out of memory refuses any transaction, but still deletes
-		replies, err := d.eval(ctx, putPosts, []call{b.call})
-		if err != nil {
-			return nil, err
+	keys := append(make([]string, 0, 4*len(writes)), d.prefix+"slugs", d.prefix+"sizes")
+	args := append(make([]string, 0, 8*len(writes)), strconv.Itoa(len(writes)))
+	stage, cleanup := d.prefix+"staged:"+model.NewID(), []any{"DEL"}
+	var staging [][]any
+	lists := make(map[model.List]traffic, len(writes))
+	for i, w := range writes {
+		staged, number := stage+strconv.Itoa(i), byte(i+1)
+		var oldPlace, newRev, newEntry string
+		if w.Old != nil {
+			oldPlace = storage.SortKey(w.Old.Cursor())
+			for _, list := range w.Old.Lists() {
+				t := lists[list]
+				lists[list] = traffic{append(t.leaving, number), t.joining}
+			}
 		}
-		return replies[0].BoolSlice()
+		if w.New != nil {
+			fields := storage.PostFields(*w.New)
+			staging, cleanup = append(staging, hset(staged, fields)), append(cleanup, staged)
+			newRev, newEntry = string(w.New.Rev), entry(w.New.Cursor(), fields)
+			for _, list := range w.New.Lists() {
+				t := lists[list]
+				lists[list] = traffic{t.leaving, append(t.joining, number)}
+			}
+		}
+		keys, args = append(keys, d.postKey(w.Slug()), staged), append(args, w.Slug(), string(w.OldRev()), oldPlace, newRev, newEntry)
 	}
-	replies, err := d.transact(ctx, append(b.staging, b.command(putPosts), append([]any{"DEL"}, b.staged...)))
+	for list, t := range lists {
+		keys, args = append(keys, d.listKey(list)), append(args, string(list), string(t.leaving), string(t.joining))
+	}
+	if staging == nil { // a server that is out of memory refuses any transaction, but still deletes
+		return d.eval(ctx, putPosts, keys, args...).BoolSlice()
+	}
+	replies, err := d.transact(ctx, append(staging, evalCommand(putPosts, keys, args), cleanup))
 	if err != nil {
 		return nil, err
 	}
-	return redis.NewCmdResult(replies[len(b.staging)], nil).BoolSlice()
+	return redis.NewCmdResult(replies[len(staging)], nil).BoolSlice()
 }
 
-// postBatch lays writes out as put_posts.lua reads them.
-type postBatch struct {
-	call
-	d       *driver
-	numbers map[model.List]int
-	// stage starts the staged keys, and staging are the commands that fill them.
-	stage   string
-	staged  []any
-	staging [][]any
-}
+// traffic is which writes of a batch leave a list, and which join it.
+type traffic struct{ leaving, joining []byte }
 
-func (b *postBatch) add(w storage.PostWrite) {
-	b.args = append(b.args, b.key(b.d.postKey(w.Slug())), w.Slug(), string(w.OldRev()))
-	if w.Old != nil {
-		b.args = append(b.args, storage.SortKey(w.Old.Cursor()))
-		b.addLists(w.Old.Lists())
-	}
-	if w.New == nil {
-		b.args = append(b.args, "")
-		return
-	}
-	fields, staged := storage.PostFields(*w.New), b.stage+strconv.Itoa(len(b.staged))
-	b.staged, b.staging = append(b.staged, staged), append(b.staging, hset(staged, fields))
-	b.args = append(b.args, string(w.New.Rev), b.key(staged), entry(w.New.Cursor(), fields))
-	b.addLists(w.New.Lists())
-}
-
-func (b *postBatch) addLists(lists []model.List) {
-	b.args = append(b.args, len(lists))
-	for _, list := range lists {
-		if b.numbers[list] == 0 {
-			b.numbers[list] = b.key(b.d.listKey(list))
-		}
-		b.args = append(b.args, b.numbers[list])
-	}
-}
-
-// hset is the command that stores those of a post's fields that aren't empty.
+// hset is the command that stores a post, less its empty fields and the slug, which its key has.
 func hset(key string, post storage.Fields) []any {
-	command := append(make([]any, 0, 2+2*len(post)), "HSET", key)
-	for f := range post {
+	command := append(make([]any, 0, 2*len(post)), "HSET", key)
+	for f := 1; f < len(post); f++ {
 		if post[f] != "" {
 			command = append(command, &storage.PostColumns[f], &post[f])
 		}

@@ -1,29 +1,21 @@
--- Replaces or deletes rows of one shelf, and tells of each whether it did.
--- KEYS: the shelf's values, revisions and keys, and the names of all rows.
--- ARGV: what the names on this shelf start with, then all the rows' keys, all
---       their old revisions, their new ones, and their values.
-local values, revs, keys, names = unpack(KEYS)
-local n = (#ARGV - 1) / 4
-local stored = redis.call('HMGET', revs, unpack(ARGV, 2, n + 1))
-
--- Each key gets its share in one command, which is much quicker than one a row.
-local applied, taken, at = {}, {}, 1
-local new_values, new_revs, new_keys, new_names = {}, {}, {}, {}
-for i = 1, n do
-  local key, old, new, value = ARGV[1 + i], ARGV[1 + n + i], ARGV[1 + 2 * n + i], ARGV[1 + 3 * n + i]
-  local applies = (stored[i] or '') == old and not taken[key]
-  if applies and new == '' then
-    redis.call('HDEL', values, key) redis.call('HDEL', revs, key)
-    redis.call('ZREM', keys, key) redis.call('ZREM', names, ARGV[1] .. key)
-  elseif applies then
-    new_values[at], new_values[at + 1], new_revs[at], new_revs[at + 1] = key, value, key, new
-    new_keys[at], new_keys[at + 1], new_names[at], new_names[at + 1] = '0', key, '0', ARGV[1] .. key
-    at = at + 2
+-- Replaces or deletes rows, and tells of each whether it did.
+-- KEYS: the rows and their index.
+-- ARGV: for each row its name, its old revision, its new one, and what is to be stored.
+local rows, index = KEYS[1], KEYS[2]
+local applied, joining, n = {}, {}, 0
+for i = 1, #ARGV, 4 do
+  local name, old, new, stored = ARGV[i], ARGV[i + 1], ARGV[i + 2], ARGV[i + 3]
+  local applies = 0
+  if old ~= '' then
+    applies = redis.call('ZREM', index, name .. '\0' .. old)
+    if applies == 1 and new == '' then redis.call('HDEL', rows, name) end
+    if applies == 1 and new ~= '' then redis.call('HSET', rows, name, stored) end
+  elseif new ~= '' then
+    applies = redis.call('HSETNX', rows, name, stored)
   end
-  applied[i], taken[key] = applies and 1 or 0, taken[key] or applies
+  if applies == 1 and new ~= '' then joining[n + 1], joining[n + 2], n = '0', name .. '\0' .. new, n + 2 end
+  applied[#applied + 1] = applies
 end
-if at > 1 then
-  redis.call('HSET', values, unpack(new_values)) redis.call('HSET', revs, unpack(new_revs))
-  redis.call('ZADD', keys, unpack(new_keys)) redis.call('ZADD', names, unpack(new_names))
-end
+-- One command is much quicker than one a row.
+if n > 0 then redis.call('ZADD', index, unpack(joining)) end
 return applied

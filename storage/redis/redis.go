@@ -25,8 +25,6 @@ var Engine = storage.Engine{
 	Connect: connect,
 }
 
-const format = 1
-
 type driver struct {
 	client redis.UniversalClient
 	// prefix has the blog's name in braces, which keeps its keys on one node of
@@ -91,16 +89,10 @@ func explain(err error) error {
 	return err
 }
 
+// BatchSize stays below 256, since put_posts.lua numbers the writes by a byte.
 func (d *driver) BatchSize() int { return 250 }
-func (d *driver) Close() error   { return d.client.Close() }
 
-func (d *driver) Prepare(ctx context.Context) error {
-	found, err := d.client.Get(ctx, d.prefix+"format").Int()
-	if errors.Is(err, redis.Nil) {
-		return explain(d.client.SetNX(ctx, d.prefix+"format", format, 0).Err())
-	}
-	return cmp.Or(explain(err), storage.CheckFormat(found, format))
-}
+func (d *driver) Close() error { return d.client.Close() }
 
 // node returns the server that holds the blog.
 func (d *driver) node(ctx context.Context) (*redis.Client, error) {

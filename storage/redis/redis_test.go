@@ -34,15 +34,6 @@ func TestOneNodeLeadsToItsCluster(t *testing.T) {
 	}
 }
 
-func TestANewerFormatIsRefused(t *testing.T) {
-	store := storagetest.Open(t, Engine, storagetest.Server(t, "redis"))
-	d := dial(t, store.Address)
-	storagetest.Must(t, d.client.Set(t.Context(), d.prefix+"format", format+1, 0).Err())
-	if err := d.Prepare(t.Context()); err == nil || !strings.Contains(err.Error(), "upgrade billet") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestASaveFollowsItsSlot(t *testing.T) {
 	address, err := storage.ParseAddress(storagetest.FreshBlog(t, storagetest.Server(t, "redis-cluster")))
 	storagetest.Must(t, err)

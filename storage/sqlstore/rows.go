@@ -14,10 +14,15 @@ const whereRow = " WHERE blog = ? AND shelf = ? AND name = ?"
 // GetRows implements storage.Driver.
 func (s *Store) GetRows(ctx context.Context, keys []storage.RowKey) (map[storage.RowKey]storage.Row, error) {
 	rows := make(map[storage.RowKey]storage.Row, len(keys))
-	for _, shelf := range storage.ByShelf(keys) {
-		row, args := storage.Row{RowKey: storage.OnShelf(shelf.Name, "")}, padded(shelf.Keys)
+	shelves := map[storage.RowKey][]string{}
+	for _, key := range keys {
+		shelf := storage.RowKey{Family: key.Family, Owner: key.Owner}
+		shelves[shelf] = append(shelves[shelf], key.Key)
+	}
+	for shelf, names := range shelves {
+		row, args := storage.Row{RowKey: shelf}, padded(names)
 		query := "SELECT name, rev, value FROM records WHERE name IN (" + marks(len(args)) + ") AND blog = ? AND shelf = ?"
-		err := s.Read(ctx, query, append(args, s.Blog, shelf.Name), []any{&row.Key, &row.Rev, &row.Value}, func() error {
+		err := s.Read(ctx, query, append(args, s.Blog, shelf.Shelf()), []any{&row.Key, &row.Rev, &row.Value}, func() error {
 			rows[row.RowKey] = row
 			return nil
 		})

@@ -111,7 +111,7 @@ var rowPromises = []promise{
 		f.must(err)
 		equal(f, len(rows), len(writes))
 		equal(f, bytes.Equal(rows[5].Value, []byte(value)), true)
-		for _, w := range []storage.RowWrite{newRow("o", long+"k", ""), newRow("o", "k", value+"x"), newRow("o", "", "")} {
+		for _, w := range []storage.RowWrite{newRow("o", long+"k", ""), newRow("o", "k", value+"x"), newRow("o", "", ""), newRow("o", "a\x00b", "")} {
 			_, err := f.store.Driver.PutRows(f.ctx, []storage.RowWrite{w})
 			f.fails(err, storage.ErrInvalid)
 		}
