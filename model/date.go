@@ -21,6 +21,13 @@ func StoredDate(date time.Time) time.Time {
 	return date.Truncate(time.Millisecond).In(zone)
 }
 
+// sameDate tells whether two dates are stored alike.
+func sameDate(a, b time.Time) bool {
+	_, offsetA := a.Zone()
+	_, offsetB := b.Zone()
+	return a.UnixMilli() == b.UnixMilli() && offsetA/60 == offsetB/60
+}
+
 // ReadStoredDate reads what FormatDate wrote.
 func ReadStoredDate(text string) (time.Time, error) {
 	return time.ParseInLocation(time.RFC3339, text, time.UTC)

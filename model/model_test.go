@@ -80,6 +80,19 @@ func TestPublish(t *testing.T) {
 	}
 }
 
+func TestDatesAreTheSameIfTheyAreStoredAlike(t *testing.T) {
+	date := rapid.Custom(func(t *rapid.T) time.Time {
+		at := time.Unix(0, 0).Add(time.Duration(rapid.IntRange(-4, 4).Draw(t, "step")) * 400 * time.Microsecond)
+		return at.In(time.FixedZone("", rapid.SampledFrom([]int{0, 30, 3600, 3630, -3600}).Draw(t, "offset")))
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		a, b := date.Draw(t, "a"), date.Draw(t, "b")
+		if want := FormatDate(StoredDate(a)) == FormatDate(StoredDate(b)); sameDate(a, b) != want {
+			t.Errorf("want %v", want)
+		}
+	})
+}
+
 func TestParseDate(t *testing.T) {
 	zone := time.FixedZone("", 3600)
 	for text, want := range map[string]string{

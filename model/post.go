@@ -108,7 +108,7 @@ func (h *Head) Unpublish() {
 func (p Post) SameText(q Post) bool {
 	return p.Slug == q.Slug && p.Title == q.Title && p.Summary == q.Summary &&
 		slices.Equal(p.Tags, q.Tags) && p.Byline == q.Byline && p.Lang == q.Lang &&
-		FormatDate(p.Date) == FormatDate(q.Date) && p.Body == q.Body && p.Extra == q.Extra
+		sameDate(p.Date, q.Date) && p.Body == q.Body && p.Extra == q.Extra
 }
 
 // Revision names one stored version of a post or row. Revisions are unique,

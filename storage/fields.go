@@ -2,7 +2,10 @@ package storage
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+
+	"github.com/tidwall/gjson"
 
 	"billet/model"
 )
@@ -54,13 +57,26 @@ func (f Fields) Head() (model.Head, error) {
 		Lang: f[8], Status: model.Status(f[9]), Rev: model.Revision(f[10]),
 	}
 	var err error
-	if h.Date, err = model.ReadStoredDate(f[7]); err == nil && f[4] != "[]" {
-		err = json.Unmarshal([]byte(f[4]), &h.Tags)
+	if h.Date, err = model.ReadStoredDate(f[7]); err == nil {
+		h.Tags, err = readTags(f[4])
 	}
 	if err != nil {
 		return h, Damaged(h.Slug, err)
 	}
 	return h, nil
+}
+
+// readTags reads a JSON array of strings. With encoding/json that was a fifth of a page's time.
+func readTags(text string) (tags []string, err error) {
+	array := gjson.Parse(text)
+	sound := array.IsArray() && gjson.Valid(text)
+	for tag := range array.Values() {
+		tags, sound = append(tags, tag.Str), sound && tag.Type == gjson.String
+	}
+	if !sound {
+		return nil, errors.New("its tags aren't a JSON array of strings")
+	}
+	return tags, nil
 }
 
 // Post reads what PostFields wrote.
