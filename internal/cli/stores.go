@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -49,6 +50,10 @@ func (a *app) copyCommand() *cobra.Command {
 			mode = migrate.Mirror
 		} else if overwrite {
 			mode = migrate.Overwrite
+		}
+		if len(to.Address.Hosts) > 0 {
+			// A server sets the pace. If it is on this machine, it is quicker for not being interrupted.
+			runtime.GOMAXPROCS(max(1, runtime.GOMAXPROCS(0)-1))
 		}
 		copied, err := migrate.Copy(ctx, from, to, mode, report, func(d migrate.Difference) {
 			finish()

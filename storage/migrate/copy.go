@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"billet/model"
 	"billet/storage"
 )
 
@@ -52,22 +49,16 @@ func Copy(ctx context.Context, from, to *storage.Store, mode Mode, report storag
 	t := &tally{report: report, found: kept}
 	_ = from.Recover(ctx) // a source that is locked or read-only has nothing to finish
 	t.start("Copying", 0)
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		// Posts first, so that one that is saved meanwhile never arrives without its images.
-		if err := posts.copy(groupCtx, from, to, mode, t, &c); err != nil {
-			return err
-		}
-		return rows.copy(groupCtx, from, to, mode, t, &c)
+	stopCounting := t.expect(ctx, func(ctx context.Context) (int, error) {
+		allPosts, postsErr := posts.count(ctx, from)
+		allRows, rowsErr := rows.count(ctx, from)
+		return allPosts + allRows, cmp.Or(postsErr, rowsErr)
 	})
-	group.Go(func() error { // only the bar waits for this
-		allPosts, postsErr := posts.count(groupCtx, from)
-		allRows, rowsErr := rows.count(groupCtx, from)
-		t.expect(allPosts + allRows)
-		c.Posts = allPosts
-		return cmp.Or(postsErr, rowsErr)
-	})
-	if err := group.Wait(); err != nil {
+	// Posts first, so that one that is saved meanwhile never arrives without its images.
+	if c.Posts, err = posts.copy(ctx, from, to, mode, t, &c); err == nil {
+		_, err = rows.copy(ctx, from, to, mode, t, &c)
+	}
+	if stopCounting(); err != nil {
 		return c, err
 	}
 	gaps, total, err := counterGaps(ctx, from, to)
@@ -94,91 +85,30 @@ func Copy(ctx context.Context, from, to *storage.Store, mode Mode, report storag
 	return c, closeGaps(ctx, to, gaps)
 }
 
-func (s shape[K, V]) copy(ctx context.Context, from, to *storage.Store, mode Mode, t *tally, c *Copied) error {
+// copy adds what it did to c, and returns how many keys the source had.
+func (s shape[K, V]) copy(ctx context.Context, from, to *storage.Store, mode Mode, t *tally, c *Copied) (n int, err error) {
 	// A target with nothing in it needn't be read first: a write changes nothing that has come since.
 	blank, err := s.none(ctx, to)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	shared := 0
-	sync := func(ctx context.Context, keys []K) error {
-		r, err := s.sync(ctx, from, to, keys, mode, blank)
-		t.add(len(keys), r.kept, func() {
-			shared += len(r.revs)
+	sync := func(ctx context.Context, b batch[K, V]) error {
+		r, err := s.sync(ctx, b, to, mode, blank)
+		t.add(len(b.keys), r.kept, func() {
+			n, shared = n+len(b.found), shared+len(r.held)
 			c.Written, c.Same, c.Removed, c.Kept = c.Written+r.written, c.Same+r.same, c.Removed+r.removed, c.Kept+len(r.kept)
 		})
 		return err
 	}
-	if err := s.all(from).inBatches(ctx, sync); err != nil || blank {
-		return err
+	if err = s.inBatches(ctx, from, s.all(from), sync); err == nil && !blank {
+		err = s.extras(ctx, from, to, shared, func(ctx context.Context, keys []K) error {
+			if mode == Mirror {
+				return sync(ctx, batch[K, V]{keys: keys})
+			}
+			t.add(0, nil, func() { c.Extra += len(keys) })
+			return nil
+		})
 	}
-	return s.extras(ctx, from, to, shared, func(ctx context.Context, keys []K) error {
-		if mode == Mirror {
-			return sync(ctx, keys)
-		}
-		t.add(0, nil, func() { c.Extra += len(keys) })
-		return nil
-	})
-}
-
-// synced is what sync did. revs has what the target holds now.
-type synced[K comparable] struct {
-	written, same, removed int
-	kept                   []Difference
-	revs                   map[K]model.Revision
-}
-
-// sync makes the target agree with the source on some keys, as far as the mode allows.
-func (s shape[K, V]) sync(ctx context.Context, from, to *storage.Store, keys []K, mode Mode, blank bool) (r synced[K], err error) {
-	both := make([]map[K]V, 2)
-	if blank {
-		both[0], err = s.get(from.Driver, ctx, keys)
-	} else {
-		both, err = s.getBoth(ctx, from, to, keys)
-	}
-	if err != nil {
-		return r, err
-	}
-	r.revs = map[K]model.Revision{}
-	var changes []change[K, V]
-	var changed []K
-	for _, key := range keys {
-		c := change[K, V]{key: key}
-		if source, ok := both[0][key]; ok && s.belongs(storage.Version[K]{Key: key, Rev: s.rev(source)}) {
-			c.next = &source
-		}
-		if target, ok := both[1][key]; ok {
-			c.old, r.revs[key] = &target, s.rev(target)
-		}
-		switch {
-		case c.next == nil && (c.old == nil || mode != Mirror):
-		case c.next != nil && c.old != nil && s.same(*c.old, *c.next):
-			r.same++
-		case c.old != nil && mode == Add:
-			r.kept = append(r.kept, Difference{s.name, s.label(key), Differs})
-		default:
-			changes, changed = append(changes, c), append(changed, key)
-		}
-	}
-	if _, err := s.put(ctx, to.Driver, changes); err != nil {
-		return r, err
-	}
-	stored, err := s.get(to.Driver, ctx, changed)
-	if err != nil {
-		return r, err
-	}
-	for _, c := range changes {
-		switch value, ok := stored[c.key]; {
-		case c.next == nil && !ok:
-			delete(r.revs, c.key)
-			r.removed++
-		case c.next != nil && ok && s.same(*c.next, value):
-			r.revs[c.key] = s.rev(value)
-			r.written++
-		default:
-			reason := fmt.Sprintf("the %s %s doesn't read back as it was written", s.name, s.label(c.key))
-			return r, &storage.Error{Kind: storage.ErrConflict, Store: to.Name, Reason: reason, Next: "see that nothing else writes there, and run this again"}
-		}
-	}
-	return r, nil
+	return n, err
 }

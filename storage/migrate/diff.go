@@ -51,18 +51,18 @@ func (s shape[K, V]) diff(ctx context.Context, first, second *storage.Store, t *
 	}
 	t.start("Comparing "+s.name+"s", total)
 	shared := 0
-	err = s.all(first).inBatches(ctx, func(ctx context.Context, keys []K) error {
-		both, err := s.getBoth(ctx, first, second, keys)
+	err = s.inBatches(ctx, first, s.all(first), func(ctx context.Context, b batch[K, V]) error {
+		others, err := s.get(second.Driver, ctx, b.keys)
 		var differences []Difference
-		for key, a := range both[0] {
-			if b, ok := both[1][key]; !ok {
+		for key, value := range b.found {
+			if other, ok := others[key]; !ok {
 				differences = append(differences, Difference{s.name, s.label(key), OnlyInFirst})
-			} else if !s.same(a, b) {
+			} else if !s.same(value, other) {
 				differences = append(differences, Difference{s.name, s.label(key), Differs})
 			}
 		}
 		if err == nil {
-			t.add(len(keys), differences, func() { shared += len(both[1]) })
+			t.add(len(b.keys), differences, func() { shared += len(others) })
 		}
 		return err
 	})
@@ -77,29 +77,13 @@ func (s shape[K, V]) diff(ctx context.Context, first, second *storage.Store, t *
 	})
 }
 
-func (s shape[K, V]) getBoth(ctx context.Context, first, second *storage.Store, keys []K) ([]map[K]V, error) {
-	return storage.Each(ctx, []*storage.Store{first, second}, func(ctx context.Context, store *storage.Store) (map[K]V, error) {
-		return s.get(store.Driver, ctx, keys)
-	})
-}
-
 // extras visits the keys that only the second store has, given how many the two share.
 func (s shape[K, V]) extras(ctx context.Context, first, second *storage.Store, shared int, visit func(context.Context, []K) error) error {
 	if n, err := s.count(ctx, second); err != nil || n == shared {
 		return err
 	}
-	return s.all(second).inBatches(ctx, func(ctx context.Context, keys []K) error {
-		found, err := s.get(first.Driver, ctx, keys)
-		if err != nil {
-			return err
-		}
-		var extra []K
-		for _, key := range keys {
-			if _, ok := found[key]; !ok {
-				extra = append(extra, key)
-			}
-		}
-		return visit(ctx, extra)
+	return s.inBatches(ctx, first, s.all(second), func(ctx context.Context, b batch[K, V]) error {
+		return visit(ctx, slices.DeleteFunc(b.keys, func(key K) bool { _, found := b.found[key]; return found }))
 	})
 }
 

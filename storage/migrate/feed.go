@@ -24,17 +24,32 @@ func (s shape[K, V]) all(store *storage.Store) feed[K] {
 	}
 }
 
-// inBatches runs do on a few batches of the keys at once, so that one store
-// works while the other does, and memory stays flat.
-func (f feed[K]) inBatches(ctx context.Context, do func(context.Context, []K) error) error {
+// batch is some keys, and what a store has of them.
+type batch[K comparable, V any] struct {
+	keys  []K
+	found map[K]V
+}
+
+// inBatches reads the keys from a store and calls do on each batch. Only a few
+// are under way, so that memory stays flat, and fewer are being read, so that
+// the other store always has work meanwhile.
+func (s shape[K, V]) inBatches(ctx context.Context, store *storage.Store, keys feed[K], do func(context.Context, batch[K, V]) error) error {
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(3)
-	err := f(groupCtx, func(keys []K) error {
-		for batch := range slices.Chunk(keys, 128) {
+	group.SetLimit(6)
+	reading := make(chan struct{}, 2)
+	err := keys(groupCtx, func(keys []K) error {
+		for some := range slices.Chunk(keys, 128) {
 			if err := groupCtx.Err(); err != nil {
 				return err
 			}
-			group.Go(func() error { return do(groupCtx, batch) })
+			reading <- struct{}{}
+			group.Go(func() error {
+				found, err := s.get(store.Driver, groupCtx, some)
+				if <-reading; err != nil {
+					return err
+				}
+				return do(groupCtx, batch[K, V]{some, found})
+			})
 		}
 		return nil
 	})

@@ -201,13 +201,15 @@ func (s shape[K, V]) follow(ctx context.Context, m *move, phase string, known ma
 	}
 	maps.DeleteFunc(now, func(key K, rev model.Revision) bool { return known[key] == rev })
 	m.tally.start(phase+" "+s.name+"s", len(now))
-	return len(now), feedOf(slices.Collect(maps.Keys(now))).inBatches(ctx, func(ctx context.Context, keys []K) error {
-		r, err := s.sync(ctx, m.from, m.to, keys, Mirror, false)
-		m.tally.add(len(keys), nil, func() {
-			for _, key := range keys {
+	return len(now), s.inBatches(ctx, m.from, feedOf(slices.Collect(maps.Keys(now))), func(ctx context.Context, b batch[K, V]) error {
+		r, err := s.sync(ctx, b, m.to, Mirror, false)
+		m.tally.add(len(b.keys), nil, func() {
+			for _, key := range b.keys {
 				delete(known, key)
 			}
-			maps.Copy(known, r.revs)
+			for _, v := range r.held {
+				known[v.Key] = v.Rev
+			}
 		})
 		return err
 	})
