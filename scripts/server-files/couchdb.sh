@@ -9,6 +9,8 @@ start_couchdb() {
 	cat >"$dir/local.ini" <<-EOF
 		[couchdb]
 		single_node = true
+		; The Snappy of this build garbles repeated text.
+		file_compression = deflate_1
 		database_dir = $dir/data
 		view_index_dir = $dir/data
 		[chttpd]

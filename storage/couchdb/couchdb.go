@@ -103,22 +103,27 @@ func (d *driver) Prepare(ctx context.Context) error {
 	if kivik.HTTPStatus(err) != http.StatusNotFound {
 		return cmp.Or(explain(err), storage.CheckFormat(design.Format, format))
 	}
-	// The posts come last, so that finding their design shows the rest to be there.
-	for _, part := range []struct {
-		db     *kivik.DB
-		design []byte
-	}{{d.counters, nil}, {d.rows, rowsDesign}, {d.posts, postsDesign}} {
-		// With more copies than one, a cluster may accept both of two racing writes.
-		err := unless(http.StatusPreconditionFailed, d.client.CreateDB(ctx, part.db.Name(), kivik.Params(map[string]any{"n": 1, "q": 1})))
-		if err == nil && part.design != nil {
-			_, err = part.db.Put(ctx, designID, part.design)
-			err = unless(http.StatusConflict, err)
-		}
-		if err != nil {
-			return err
-		}
+	if err := d.create(ctx, d.counters, nil); err != nil {
+		return err
 	}
-	return nil
+	if err := d.probe(ctx); err != nil {
+		return err
+	}
+	if err := d.create(ctx, d.rows, rowsDesign); err != nil {
+		return err
+	}
+	// The posts come last, so that finding their design shows the rest to be there.
+	return d.create(ctx, d.posts, postsDesign)
+}
+
+func (d *driver) create(ctx context.Context, db *kivik.DB, design []byte) error {
+	// With more copies than one, a cluster may accept both of two racing writes.
+	err := unless(http.StatusPreconditionFailed, d.client.CreateDB(ctx, db.Name(), kivik.Params(map[string]any{"n": 1, "q": 1})))
+	if err != nil || design == nil {
+		return err
+	}
+	_, err = db.Put(ctx, designID, design)
+	return unless(http.StatusConflict, err)
 }
 
 func (d *driver) Describe(ctx context.Context) (storage.Info, error) {

@@ -1,7 +1,14 @@
 package couchdb
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strconv"
 	"strings"
 	"testing"
@@ -31,6 +38,29 @@ func TestANewerFormatIsRefused(t *testing.T) {
 	if err := d.Prepare(t.Context()); err == nil || !strings.Contains(err.Error(), "upgrade billet") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAServerThatGarblesTextGetsNoBlog(t *testing.T) {
+	address, err := storage.ParseAddress(storagetest.FreshBlog(t, storagetest.Server(t, "couchdb")))
+	storagetest.Must(t, err)
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address.Hosts[0]})
+	proxy.ModifyResponse = func(r *http.Response) error {
+		body, err := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(bytes.Replace(body, []byte("never never"), []byte("never reven"), 1)))
+		return err
+	}
+	garbling := httptest.NewServer(proxy)
+	defer garbling.Close()
+	address.Hosts = []string{garbling.Listener.Addr().String()}
+	d, err := connect(t.Context(), address)
+	storagetest.Must(t, err)
+	defer d.Close()
+	for range 2 { // the first try leaves nothing that passes for a blog
+		if err := d.Prepare(t.Context()); !errors.Is(err, storage.ErrInvalid) || !strings.Contains(err.Error(), "file_compression") {
+			t.Errorf("got %v", err)
+		}
+	}
+	storagetest.Must(t, d.Drop(t.Context()))
 }
 
 func TestTagsThatCollateAlikeStayApart(t *testing.T) {

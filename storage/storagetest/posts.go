@@ -25,6 +25,14 @@ var postPromises = []promise{
 			f.Fatalf("listed %+v, want %+v", got, post.Head)
 		}
 	}},
+	{"repeated text comes back as given", func(f *fixture) { // which is where a server's compression goes wrong
+		post := Post("a", 0)
+		for period := range 26 {
+			post.Body += strings.Repeat("abcdefghijklmnopqrstuvwxyz"[:period+1], 3+period%7*4) + "\n"
+		}
+		f.save(post)
+		equal(f, f.get("a").Body, post.Body)
+	}},
 	{"a post at every limit", func(f *fixture) {
 		post := Post(strings.Repeat("𠀀", model.MaxSlugBytes/4), 0)
 		post.Title, post.Summary = strings.Repeat("🍵", model.MaxTitleChars), strings.Repeat("🍵", model.MaxSummaryChars)
