@@ -30,6 +30,10 @@ func BenchmarkGrowth(b *testing.B) {
 			return running(b, "", func() *exec.Cmd { return billet(b, append(args, "--store", store)...) })
 		})
 	}
+	both(b, "serve", 21, func(b *testing.B, posts int) side { return starting(b, "", blog(b, posts, 0), "") })
+	both(b, "served-edit", 11, func(b *testing.B, posts int) side {
+		return settled(b, blog(b, posts, 0)).afterEdit("", blog(b, posts, 0))
+	})
 	for _, server := range []string{"sqlite", "redis"} {
 		b.Run(server, func(b *testing.B) {
 			blogs := map[int]*storage.Blog{100: filled(b, server, 100), 100_000: filled(b, server, 100_000)}

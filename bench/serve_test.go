@@ -21,6 +21,7 @@ type server struct {
 	pid    int
 	url    string
 	client *http.Client
+	stop   func()
 }
 
 func serve(b *testing.B, store string) *server {
@@ -28,11 +29,12 @@ func serve(b *testing.B, store string) *server {
 	said, err := program.StdoutPipe()
 	must(b, err)
 	must(b, program.Start())
-	b.Cleanup(func() { _, _ = program.Process.Kill(), program.Wait() })
+	stop := func() { _, _ = program.Process.Kill(), program.Wait() }
+	b.Cleanup(stop)
 	line, err := bufio.NewReader(said).ReadString('\n')
 	must(b, err)
 	url := regexp.MustCompile(`http://[\d.:]*\d`).FindString(line)
-	return &server{b, program.Process.Pid, url + "/", &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200}}}
+	return &server{b, program.Process.Pid, url + "/", &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200}}, stop}
 }
 
 func (s *server) get(path string) {
@@ -47,29 +49,51 @@ func (s *server) get(path string) {
 	}
 }
 
+// starting times a new server up to its first answer.
+func starting(b *testing.B, name, store, path string) side {
+	return side{name, func() time.Duration {
+		var s *server
+		defer func() { s.stop() }()
+		return timing("", func() { s = serve(b, store); s.get(path) }).time()
+	}}
+}
+
+// afterEdit times the first look at a post that has changed.
+func (s *server) afterEdit(name, store string) side {
+	return side{name, func() time.Duration {
+		editOne(s.b, store)
+		defer s.get("page/3/") // which lists it, and so waits until the server has caught up
+		return timing("", func() { s.get("posts/entry-50/") }).time()
+	}}
+}
+
+// settled returns a server that has read the whole blog.
+func settled(b *testing.B, store string) *server {
+	s := serve(b, store)
+	s.get("page/2/")
+	return s
+}
+
 func BenchmarkServe(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
 		store := blog(b, posts, 0)
-		var s *server
-		race(b, 1, timing("start", func() { s = serve(b, store); s.get("") }))
+		race(b, 5, starting(b, "start", store, ""))
+		race(b, 1, starting(b, "whole", store, "page/2/"))
+		s := settled(b, store)
 		for name, path := range map[string]string{
 			"first": "", "last": fmt.Sprintf("page/%d/", posts/20), "post": "posts/entry-7/", "tag": "tags/topic0/",
 			"feed": "feed.xml", "search": "search/?q=" + commonWord(b, posts),
 		} {
 			race(b, 101, timing(name, func() { s.get(path) }))
 		}
-		race(b, 3, side{"after-edit", func() time.Duration {
-			editOne(b, store)
-			return timing("", func() { s.get("posts/entry-50/") }).time()
-		}})
+		race(b, 5, s.afterEdit("after-edit", store))
 	})
 }
 
 // BenchmarkCrowd has 200 connections read posts for a minute.
 func BenchmarkCrowd(b *testing.B) {
 	const posts, length = 10_000, time.Minute
-	s := serve(b, blog(b, posts, 0))
-	s.get("")
+	s := settled(b, blog(b, posts, 0))
 	times, end := make([][]time.Duration, 200), time.Now().Add(length)
 	var readers sync.WaitGroup
 	for i := range times {

@@ -36,6 +36,8 @@ type catalog struct {
 	pages map[string]*page
 	// addresses changes when a link might lead elsewhere.
 	addresses stamp
+	// directory is where links are looked up. Only for a sketch is it another catalog.
+	directory *catalog
 }
 
 // entry is a published post.
@@ -62,7 +64,12 @@ type digest struct {
 }
 
 func (s *site) emptyCatalog(blog *storage.Blog) *catalog {
-	return &catalog{site: s, blog: blog, authors: map[string]model.Author{}}
+	c := &catalog{
+		site: s, blog: blog, authors: map[string]model.Author{},
+		byID: map[string]*entry{}, bySlug: map[string]*entry{}, pages: map[string]*page{},
+	}
+	c.directory = c
+	return c
 }
 
 // readCatalog reads a store. known has the digests of an earlier catalog, by id.
@@ -78,11 +85,7 @@ func (s *site) readCatalog(ctx context.Context, store *storage.Store, known map[
 		if c.leftSlugs, err = store.Redirects(ctx); err != nil {
 			return err
 		}
-		profiles, err := c.blog.Authors(ctx)
-		for _, p := range profiles {
-			c.authors[p.Handle] = model.Author{Handle: p.Handle, Name: p.Name, Bio: p.Bio}
-		}
-		return err
+		return c.readAuthors(ctx)
 	})
 	if err := reads.Wait(); err != nil {
 		return nil, err
@@ -105,19 +108,30 @@ func (s *site) readCatalog(ctx context.Context, store *storage.Store, known map[
 }
 
 func (c *catalog) readHeads(ctx context.Context) error {
-	c.byID, c.bySlug = map[string]*entry{}, map[string]*entry{}
 	for heads, err := range c.blog.Pages(ctx, storage.Filter{}, 1000) {
 		if err != nil {
 			return err
 		}
-		for _, head := range heads {
-			if c.byID[head.ID] == nil { // one whose date changes meanwhile can come twice
-				e := &entry{Head: head}
-				c.entries, c.byID[e.ID], c.bySlug[e.Slug] = append(c.entries, e), e, e
-			}
-		}
+		c.enter(heads)
 	}
 	return nil
+}
+
+func (c *catalog) enter(heads []model.Head) {
+	for _, head := range heads {
+		if c.byID[head.ID] == nil { // one whose date changes meanwhile can come twice
+			e := &entry{Head: head}
+			c.entries, c.byID[e.ID], c.bySlug[e.Slug] = append(c.entries, e), e, e
+		}
+	}
+}
+
+func (c *catalog) readAuthors(ctx context.Context) error {
+	profiles, err := c.blog.Authors(ctx)
+	for _, p := range profiles {
+		c.authors[p.Handle] = model.Author{Handle: p.Handle, Name: p.Name, Bio: p.Bio}
+	}
+	return err
 }
 
 func (c *catalog) readDigests(ctx context.Context, entries []*entry) error {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -26,15 +27,27 @@ type dated struct {
 	life time.Duration
 }
 
-// current returns a catalog that is right about a file, and the posts which that shows.
-func (cs *catalogs) current(ctx context.Context, file string) (*catalog, map[string]model.Post, error) {
-	asked := time.Now()
-	if d := cs.latest.Load(); d != nil && asked.Sub(d.at) < 2*d.life {
-		if asked.Sub(d.at) > d.life {
-			cs.refresh(ctx) // for those who come next
+// current returns a catalog that is right about a file, and the posts which
+// that shows. In a hurry it may be a sketch.
+func (cs *catalogs) current(ctx context.Context, file string, hurry bool) (*catalog, map[string]model.Post, error) {
+	recent := cs.site.emptyCatalog(nil)
+	if d := cs.latest.Load(); d != nil && time.Since(d.at) < 2*d.life {
+		if recent = d.catalog; time.Since(d.at) > d.life {
+			cs.refreshSoon(ctx)
 		}
 		if posts, right, err := d.verify(ctx, file); right || err != nil {
 			return d.catalog, posts, err
+		}
+	}
+	if hurry {
+		cs.refreshSoon(ctx)
+		c, err := cs.site.sketch(ctx, cs.store.As("", nil), file)
+		if err != nil {
+			return nil, nil, err
+		}
+		c.directory = recent
+		if posts, right, err := c.shown(ctx, file); right || err != nil || file == fileAt(searchPath) {
+			return c, posts, err
 		}
 	}
 	// The first reading may have begun before the change; the second can't have.
@@ -52,6 +65,17 @@ func (cs *catalogs) current(ctx context.Context, file string) (*catalog, map[str
 			return d.catalog, posts, err
 		}
 	}
+}
+
+// refreshSoon reads the catalog for those who come next. That takes every
+// core, so it lets the visitor at hand be served first.
+func (cs *catalogs) refreshSoon(ctx context.Context) {
+	stale := cs.latest.Load()
+	time.AfterFunc(50*time.Millisecond, func() {
+		if cs.latest.Load() == stale {
+			cs.refresh(ctx)
+		}
+	})
 }
 
 // refresh reads the catalog again, unless that is under way. It outlasts the request that began it.
@@ -78,12 +102,24 @@ func (c *catalog) verify(ctx context.Context, file string) (posts map[string]mod
 		return nil, false, err
 	}
 	right = slices.EqualFunc(newest, c.entries[:min(1, len(c.entries))], func(h model.Head, e *entry) bool { return h.Rev == e.Rev })
-	if p := c.pages[file]; p != nil {
-		posts, err = c.read(ctx, p.shows)
-		return posts, right && !slices.ContainsFunc(p.shows, func(e *entry) bool { return posts[e.Slug].Rev != e.Rev }), err
+	if c.pages[file] != nil {
+		posts, unchanged, err := c.shown(ctx, file)
+		return posts, right && unchanged, err
 	}
-	if slug, ok := slugAt(file); ok {
-		posts, err = c.blog.GetAll(ctx, []string{slug})
+	if slug, ok := slugAt(file); ok { // no post may have that slug, or have left it
+		if _, err := c.blog.Get(ctx, slug); !errors.Is(err, storage.ErrNotFound) {
+			return nil, false, err
+		}
 	}
-	return posts, right && len(posts) == 0, err
+	return nil, right, nil
+}
+
+// shown reads the posts that a file shows, and tells whether they are as the catalog has them.
+func (c *catalog) shown(ctx context.Context, file string) (posts map[string]model.Post, right bool, err error) {
+	p := c.pages[file]
+	if p == nil {
+		return nil, false, nil
+	}
+	posts, err = c.read(ctx, p.shows)
+	return posts, !slices.ContainsFunc(p.shows, func(e *entry) bool { return posts[e.Slug].Rev != e.Rev }), err
 }

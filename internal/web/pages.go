@@ -30,7 +30,8 @@ type job struct {
 	// What the making came across.
 	images   []image
 	problems []Problem
-	linked   bool
+	// linked says that a post links to the site, and lost that such a link leads nowhere.
+	linked, lost bool
 }
 
 func (c *catalog) newJob(ctx context.Context, p *page, posts map[string]model.Post) *job {
@@ -185,13 +186,13 @@ func (j *job) linkTo(e *entry) link {
 	return link{URL: j.root + escaped(postPath(e.Slug)), Text: e.Name(), Lang: e.Lang}
 }
 
-func (j *job) tagList(tags []*list) ([]byte, error) {
+func (j *job) tags(tags []*list) ([]byte, error) {
 	v := struct {
 		frame
 		Tags []link
 	}{frame: j.frame("Tags", "")}
 	for _, tag := range tags {
-		v.Tags = append(v.Tags, link{URL: j.root + escaped(tag.path), Text: tag.heading, Count: len(tag.entries)})
+		v.Tags = append(v.Tags, link{URL: j.root + escaped(tag.path), Text: tag.heading, Count: tag.size})
 	}
 	return execute(j.site, "tags.html", v)
 }

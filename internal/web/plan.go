@@ -28,27 +28,37 @@ type page struct {
 // list is the posts of the whole blog, or of one tag or author.
 type list struct {
 	path, heading, about string
-	entries              []*entry
 	hasFeed              bool
+	// size is the number of its posts, of which a sketch has only the first entries.
+	size    int
+	entries []*entry
+}
+
+func mainList() list { return list{hasFeed: true} }
+
+func tagList(tag string) list {
+	return list{path: tagPath(tag), heading: model.TagKey(tag), hasFeed: true}
+}
+
+func (c *catalog) authorList(owner string) list {
+	return list{path: authorPath(owner), heading: c.authorName(owner), about: c.authors[owner].Bio}
 }
 
 // plan lays out the site's pages.
 func (c *catalog) plan() {
 	c.pages = make(map[string]*page, 2*len(c.entries))
 	tags, writers := c.lists()
-	lists := slices.Concat([]*list{{entries: c.entries, hasFeed: true}}, tags, writers)
+	all := mainList()
+	all.size, all.entries = len(c.entries), c.entries
+	lists := slices.Concat([]*list{&all}, tags, writers)
 	for _, l := range lists {
 		c.planList(l)
 	}
 	for i := range c.entries {
 		c.planPost(i)
 	}
-	var counts stamp
-	for _, tag := range tags {
-		counts = counts.with(tag.heading).and(stamp(len(tag.entries)))
-	}
-	c.add(&page{path: tagsPath, stamp: counts, render: func(j *job) ([]byte, error) { return j.tagList(tags) }})
-	c.add(&page{path: styleFile, render: func(*job) ([]byte, error) { return []byte(c.css), nil }})
+	c.planTags(tags)
+	c.planStyle()
 	c.add(&page{path: missingFile, render: (*job).notFound})
 	sitemap := &page{path: sitemapFile, render: func(j *job) ([]byte, error) { return j.sitemap(lists) }}
 	c.add(sitemap)
@@ -64,6 +74,18 @@ func (c *catalog) plan() {
 
 func (c *catalog) add(p *page) { c.pages[fileAt(p.path)] = p }
 
+func (c *catalog) planStyle() {
+	c.add(&page{path: styleFile, render: func(*job) ([]byte, error) { return []byte(c.css), nil }})
+}
+
+func (c *catalog) planTags(tags []*list) {
+	var counts stamp
+	for _, tag := range tags {
+		counts = counts.with(tag.heading).and(stamp(tag.size))
+	}
+	c.add(&page{path: tagsPath, stamp: counts, render: func(j *job) ([]byte, error) { return j.tags(tags) }})
+}
+
 // lists sorts the posts by tag, and by owner and byline.
 func (c *catalog) lists() (tags, writers []*list) {
 	byName, byPath := map[[2]string]*list{}, map[string]*list{}
@@ -77,30 +99,30 @@ func (c *catalog) lists() (tags, writers []*list) {
 			}
 			byName[name] = l
 		}
-		l.entries = append(l.entries, e)
+		l.size, l.entries = l.size+1, append(l.entries, e)
 	}
 	for _, e := range c.entries {
 		for _, tag := range e.Tags {
-			enlist(e, &tags, [2]string{"tag", tag}, func() list { return list{path: tagPath(tag), heading: model.TagKey(tag), hasFeed: true} })
+			enlist(e, &tags, [2]string{"tag", tag}, func() list { return tagList(tag) })
 		}
-		enlist(e, &writers, [2]string{"owner", e.Owner}, func() list {
-			return list{path: authorPath(e.Owner), heading: c.authorName(e.Owner), about: c.authors[e.Owner].Bio}
-		})
+		enlist(e, &writers, [2]string{"owner", e.Owner}, func() list { return c.authorList(e.Owner) })
 		if name := e.PlainByline(); name != "" {
 			enlist(e, &writers, [2]string{"byline", name}, func() list { return list{path: bylinePath(name), heading: name} })
 		}
 	}
 	slices.SortFunc(tags, func(a, b *list) int {
-		return cmp.Or(len(b.entries)-len(a.entries), strings.Compare(a.heading, b.heading))
+		return cmp.Or(b.size-a.size, strings.Compare(a.heading, b.heading))
 	})
 	return tags, writers
 }
 
 func (c *catalog) authorName(owner string) string { return cmp.Or(c.authors[owner].Name, owner) }
 
+func pagesFor(posts int) int { return max(1, (posts+pageSize-1)/pageSize) }
+
 func (c *catalog) planList(l *list) {
-	count := max(1, (len(l.entries)+pageSize-1)/pageSize)
-	for i := range count {
+	count := pagesFor(l.size)
+	for i := range pagesFor(len(l.entries)) {
 		shows := l.entries[i*pageSize : min(len(l.entries), (i+1)*pageSize)]
 		made := stamp(count).with(l.heading, l.about)
 		for _, e := range shows {

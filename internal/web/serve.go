@@ -72,7 +72,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		Handler: s, MaxHeaderBytes: 32 << 10,
 		ReadTimeout: 10 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: time.Minute,
 	}
-	s.catalogs.refresh(ctx) // the first reading is the long one, and needn't wait for a visitor
+	s.catalogs.refreshSoon(ctx) // the first reading is the long one, and needn't wait for a visitor
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(netutil.LimitListener(listener, mostConnections)) }()
 	select {
@@ -175,12 +175,16 @@ func (s *Server) answer(ctx context.Context, r *http.Request, at string) (answer
 	if r.URL.Path+"/" == s.site.basePath {
 		return answer{status: http.StatusMovedPermanently, location: "./" + escaped(path.Base(at)) + "/"}, nil
 	}
+	return s.lookUp(ctx, r, at, true)
+}
+
+func (s *Server) lookUp(ctx context.Context, r *http.Request, at string, hurry bool) (answer, error) {
 	file := fileAt(at)
 	wantsImage := refs.IsImage(file)
 	if wantsImage { // only its post's page can tell whether it is public
 		file = fileAt(path.Dir(file) + "/")
 	}
-	c, posts, err := s.catalogs.current(ctx, file)
+	c, posts, err := s.catalogs.current(ctx, file, hurry)
 	if err != nil {
 		return answer{}, err
 	}
@@ -198,6 +202,9 @@ func (s *Server) answer(ctx context.Context, r *http.Request, at string) (answer
 	j := c.liveJob(ctx, r, p)
 	j.posts = posts
 	body, err := p.render(j)
+	if j.lost && c.directory != c && !wantsImage { // the whole blog may know where the link leads
+		return s.lookUp(ctx, r, at, false)
+	}
 	if err != nil || !wantsImage {
 		return answer{status: http.StatusOK, file: file, body: body}, err
 	}

@@ -5,16 +5,20 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"billet/model"
+	"billet/storage"
 	"billet/storage/redis"
 	"billet/storage/storagetest"
 )
@@ -67,6 +71,63 @@ func TestTheServerHasThePagesOfABuild(t *testing.T) {
 		}
 	}
 	f.has(v.get("/blog", http.StatusMovedPermanently).Header().Get("Location"), "./blog/")
+}
+
+// held is a store whose whole blog can't be read until it is let go.
+type held struct {
+	storage.Driver
+	letGo chan struct{}
+}
+
+func (h held) ScanRows(ctx context.Context, token string) ([]storage.Version[storage.RowKey], string, error) {
+	<-h.letGo
+	return h.Driver.ScanRows(ctx, token)
+}
+
+func TestMostPagesComeBeforeTheWholeBlogIsReadAndAreTheSame(t *testing.T) {
+	f := newFixture(t)
+	random := rand.New(rand.NewPCG(5, 6))
+	targets := []string{"", feedFile, styleFile, tagsPath, "tags/море/", "tags/go/feed.xml", "authors/ann/", "search/?q=soup"}
+	var posts []model.Post
+	for i := range 2*pageSize + 5 {
+		post := storagetest.Post(fmt.Sprint("p", i), random.IntN(9), []string{"Go", "go", "F#"}[random.IntN(3)], "море")
+		post.Body, post.Lang = "Soup ![a](a.png) [up](#top)", []string{"", "fr"}[random.IntN(2)]
+		post = f.save(post)
+		posts, targets = append(posts, post), append(targets, postPath(post.Slug), f.attach(post, "a.png", storagetest.Picture(100)))
+	}
+	f.must(f.blog.PutOrigins(t.Context(), []storage.RowWrite{f.blog.OriginAt(posts[1].ID, "").Put(storage.Origin{
+		Translations: []storage.Translation{{ID: posts[0].ID, Slug: "p0"}, {ID: posts[2].ID, Slug: "p2"}},
+	})}))
+	f.comment(posts[1], "Good.")
+	f.unpublish("p0")
+	targets = slices.Delete(targets, 8, 10) // those of p0
+
+	hold := held{f.store.Driver, make(chan struct{})}
+	f.store.Driver = hold
+	v := f.serve()
+	early := map[string]string{}
+	for _, target := range targets {
+		early[target] = v.page("/" + target)
+	}
+	f.has(early["posts/p1/"], "Good.", `hreflang`)
+	close(hold.letGo)
+	v.get("/posts/p0/", http.StatusNotFound)
+	for _, target := range targets {
+		if late := v.page("/" + target); late != early[target] {
+			t.Errorf("/%s was %q, and is %q", target, early[target], late)
+		}
+	}
+}
+
+func TestALinkLeadsToAPostThatIsNewToTheServer(t *testing.T) {
+	f := newFixture(t)
+	f.rename(f.publish("soup", 5, "Soup."), "broth")
+	f.publish("first", 4, "[a](/posts/soup/)")
+	v := f.serve()
+	f.has(v.page("/posts/first/"), `href="../../posts/broth/">a<`)
+	f.rename(f.publish("tea", 3, "Tea."), "cha")
+	f.publish("second", 2, "[b](/posts/tea/)")
+	f.has(v.page("/feed.xml"), "posts/cha/&#34;&gt;b")
 }
 
 func TestTheServerFollowsTheStore(t *testing.T) {

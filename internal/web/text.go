@@ -144,6 +144,7 @@ func (t *text) Link(address string) string {
 	if slug := t.guess(target.Path); slug != "" {
 		return t.root + escaped(postPath(slug)) + anchor
 	}
+	t.lost = true
 	if t.report(BrokenLink, unescaped(address)); byName || strings.Contains(target.Path, shortcode.Open) {
 		return ""
 	}
@@ -161,7 +162,7 @@ func (t *text) pageAt(target string) (string, bool) {
 			absolute = path.Join(path.Dir(from), target)
 		}
 		at, ok := t.localPath(absolute)
-		switch p := cmp.Or(t.pages[fileAt(at)], t.pages[strings.TrimSuffix(at, "/")]); {
+		switch p := cmp.Or(t.directory.pages[fileAt(at)], t.directory.pages[strings.TrimSuffix(at, "/")]); {
 		case !ok || p == nil:
 		case p.movedTo != nil:
 			return postPath(p.movedTo.Slug), true
@@ -182,12 +183,13 @@ func (t *text) guess(target string) string {
 	if t.alone { // a preview knows no other posts
 		return slug
 	}
-	e := cmp.Or(t.bySlug[slug], t.byID[t.leftSlugs[slug]])
+	d := t.directory
+	e := cmp.Or(d.bySlug[slug], d.byID[d.leftSlugs[slug]])
 	if e == nil {
 		return ""
 	}
-	for _, other := range t.translations(e) {
-		if other.Lang == t.post.Lang && e.Lang != t.post.Lang && other != t.entry {
+	for _, other := range d.translations(e) {
+		if other.Lang == t.post.Lang && e.Lang != t.post.Lang && other.ID != t.post.ID {
 			return other.Slug
 		}
 	}
