@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
@@ -168,7 +169,7 @@ func BenchmarkPeople(b *testing.B) {
 	for _, server := range []string{"sqlite", "redis", "cassandra"} {
 		b.Run(server, func(b *testing.B) {
 			ctx, store := b.Context(), empty(b, server)
-			me, n := store.As(model.DefaultOwner, nil), 0
+			me, random := store.As(model.DefaultOwner, nil), rand.New(rand.NewPCG(seed, 0))
 			var friends []string
 			for i := range 1000 {
 				friends = append(friends, fmt.Sprint("friend", i))
@@ -180,13 +181,12 @@ func BenchmarkPeople(b *testing.B) {
 			}
 			eachBatch(b, 10_000, func(batch []model.Post) {
 				for own := range slices.Chunk(batch, 2) {
-					n++
 					own[0].Owner, own[1].Owner = "", ""
-					_, err := store.As(friends[n%200], nil).AddAll(ctx, own)
+					_, err := store.As(friends[random.IntN(200)], nil).AddAll(ctx, own)
 					must(b, err)
 				}
 			})
-			race(b, 5, page(b, "page", me, storage.Filter{}, model.Cursor{}), page(b, "friends", me, storage.Filter{Owners: friends[:200]}, model.Cursor{}))
+			race(b, 21, page(b, "page", me, storage.Filter{}, model.Cursor{}), page(b, "friends", me, storage.Filter{Owners: friends[:200]}, model.Cursor{}))
 			race(b, 11, timing("publish-to-1000", func() {
 				_, err := me.Save(ctx, storagetest.Post(model.NewID(), 0))
 				must(b, err)

@@ -76,23 +76,27 @@ func (d *driver) transact(ctx context.Context, commands [][]any) ([]any, error) 
 }
 
 // lexRange returns up to limit members of a sorted set beyond start, which may be "".
-func lexRange(ctx context.Context, pipe redis.Pipeliner, key, start string, reverse bool, limit int) *redis.StringSliceCmd {
-	if reverse {
-		return pipe.ZRevRangeByLex(ctx, key, &redis.ZRangeBy{Max: "(" + start, Min: "-", Count: int64(limit)})
+func (d *driver) lexRange(ctx context.Context, key, start string, reverse bool, limit int) ([]string, error) {
+	var reply *redis.StringSliceCmd
+	err := d.exec(ctx, func(pipe redis.Pipeliner) {
+		if reverse {
+			reply = pipe.ZRevRangeByLex(ctx, key, &redis.ZRangeBy{Max: "(" + start, Min: "-", Count: int64(limit)})
+		} else {
+			reply = pipe.ZRangeByLex(ctx, key, &redis.ZRangeBy{Min: "(" + start, Max: "+", Count: int64(limit)})
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
-	return pipe.ZRangeByLex(ctx, key, &redis.ZRangeBy{Min: "(" + start, Max: "+", Count: int64(limit)})
+	return reply.Val(), nil
 }
 
 // scanSet reads a sorted set of names a piece at a time.
 func (d *driver) scanSet(ctx context.Context, set, token string) (members []string, next string, err error) {
-	var reply *redis.StringSliceCmd
-	if err := d.exec(ctx, func(pipe redis.Pipeliner) { reply = lexRange(ctx, pipe, d.prefix+set, token, false, storage.ScanSize) }); err != nil {
-		return nil, "", err
-	}
-	if members = reply.Val(); len(members) == storage.ScanSize {
+	if members, err = d.lexRange(ctx, d.prefix+set, token, false, storage.ScanSize); len(members) == storage.ScanSize {
 		next = members[len(members)-1]
 	}
-	return members, next, nil
+	return members, next, err
 }
 
 // scanVersions scans a sorted set whose members are a name, a gap and a revision.

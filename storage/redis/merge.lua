@@ -1,12 +1,15 @@
 -- Returns the first entries of several lists together, each entry once.
--- KEYS: the lists. ARGV: where to start, 1 to run backwards, the limit.
-local backwards, limit = ARGV[2] == '1', tonumber(ARGV[3])
-local command, far = 'ZRANGEBYLEX', '+'
-if backwards then command, far = 'ZREVRANGEBYLEX', '-' end
+-- KEYS: the lists. ARGV: where to start, whether to run backwards, the limit.
+local backwards, limit = ARGV[2] == 'true', tonumber(ARGV[3])
+local command, from, to = 'ZRANGEBYLEX', '(' .. ARGV[1], '+'
+if backwards then command, to = 'ZREVRANGEBYLEX', '-' end
+
+-- Each entry starts with its time, which is read once.
+local times = {}
 
 -- Lua's own < follows the server's locale, and lists follow bytes.
 local function precedes(a, b)
-  local i, x, y = 16, tonumber(string.sub(a, 1, 15)), tonumber(string.sub(b, 1, 15))
+  local i, x, y = 16, times[a], times[b]
   while x and x == y do
     i, x, y = i + 1, string.byte(a, i), string.byte(b, i)
   end
@@ -14,11 +17,11 @@ local function precedes(a, b)
 end
 
 local page = {}
-for _, list in ipairs(KEYS) do
-  -- Once the page is full, only what comes before its end can matter.
-  local to = #page == limit and '(' .. page[limit] or far
-  local at = 1
-  for _, entry in ipairs(redis.call(command, list, '(' .. ARGV[1], to, 'LIMIT', 0, limit)) do
+for k = 1, #KEYS do
+  local entries, at = redis.call(command, KEYS[k], from, to, 'LIMIT', '0', ARGV[3]), 1
+  for i = 1, #entries do
+    local entry = entries[i]
+    times[entry] = tonumber(string.sub(entry, 1, 15))
     while page[at] and page[at] ~= entry and precedes(page[at], entry) do at = at + 1 end
     if at > limit then break end
     if page[at] ~= entry then
@@ -26,5 +29,7 @@ for _, list in ipairs(KEYS) do
       page[limit + 1] = nil
     end
   end
+  -- Once the page is full, only what comes before its end can matter.
+  if entries[1] and page[limit] then to = '(' .. page[limit] end
 end
 return page

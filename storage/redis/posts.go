@@ -79,18 +79,10 @@ func (d *driver) merged(ctx context.Context, r storage.Range, start string) ([]s
 	for i, list := range r.Lists {
 		keys[i] = d.listKey(list)
 	}
-	var entries func() ([]string, error)
-	err := d.exec(ctx, func(pipe redis.Pipeliner) {
-		if len(keys) == 1 {
-			entries = lexRange(ctx, pipe, keys[0], start, r.Newer, r.Limit).Result
-		} else {
-			entries = pipe.Eval(ctx, merge, keys, start, r.Newer, r.Limit).StringSlice
-		}
-	})
-	if err != nil {
-		return nil, err
+	if len(keys) > 1 {
+		return d.eval(ctx, merge, keys, start, strconv.FormatBool(r.Newer), strconv.Itoa(r.Limit)).StringSlice()
 	}
-	return entries()
+	return d.lexRange(ctx, keys[0], start, r.Newer, r.Limit)
 }
 
 const mend = `
