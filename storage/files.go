@@ -159,3 +159,6 @@ func (b *Blog) Attachment(ctx context.Context, post model.Post, a model.Attachme
 	}
 	return data, err
 }
+
+// Bulky reports whether a family's rows tend to be as large as a row can be.
+func (f Family) Bulky() bool { return f == chunks }

@@ -3,7 +3,7 @@ package migrate
 import (
 	"cmp"
 	"context"
-	"slices"
+	"iter"
 
 	"golang.org/x/sync/errgroup"
 
@@ -30,6 +30,24 @@ type batch[K comparable, V any] struct {
 	found map[K]V
 }
 
+// split cuts keys into batches: up to 128, or 8 that are bulky.
+func (s shape[K, V]) split(keys []K) iter.Seq[[]K] {
+	return func(yield func([]K) bool) {
+		start, bulky := 0, 0
+		for i, key := range keys {
+			if s.bulky(key) {
+				bulky++
+			}
+			if end := i + 1; end == len(keys) || end-start == 128 || bulky == 8 {
+				if !yield(keys[start:end]) {
+					return
+				}
+				start, bulky = end, 0
+			}
+		}
+	}
+}
+
 // inBatches reads the keys from a store and calls do on each batch. Only a few
 // are under way, so that memory stays flat, and fewer are being read, so that
 // the other store always has work meanwhile.
@@ -38,7 +56,7 @@ func (s shape[K, V]) inBatches(ctx context.Context, store *storage.Store, keys f
 	group.SetLimit(6)
 	reading := make(chan struct{}, 2)
 	err := keys(groupCtx, func(keys []K) error {
-		for some := range slices.Chunk(keys, 128) {
+		for some := range s.split(keys) {
 			if err := groupCtx.Err(); err != nil {
 				return err
 			}

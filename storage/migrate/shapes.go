@@ -18,6 +18,7 @@ type shape[K comparable, V any] struct {
 	put  func(context.Context, storage.Driver, []change[K, V]) ([]bool, error)
 	// belongs tells the blog from the store's own bookkeeping.
 	belongs func(storage.Version[K]) bool
+	bulky   func(K) bool
 	rev     func(V) model.Revision
 	same    func(a, b V) bool
 	label   func(K) string
@@ -41,6 +42,7 @@ var posts = shape[string, model.Post]{
 		return d.PutPosts(ctx, writes)
 	},
 	belongs: func(v storage.Version[string]) bool { return !v.Rev.InTransit() },
+	bulky:   func(string) bool { return false },
 	rev:     func(p model.Post) model.Revision { return p.Rev },
 	same: func(a, b model.Post) bool {
 		return a.Rev == b.Rev && a.ID == b.ID && a.Owner == b.Owner && a.Status == b.Status && a.SameText(b)
@@ -63,6 +65,7 @@ var rows = shape[storage.RowKey, storage.Row]{
 		return d.PutRows(ctx, writes)
 	},
 	belongs: func(v storage.Version[storage.RowKey]) bool { return v.Key.Family.OfTheBlog() },
+	bulky:   func(k storage.RowKey) bool { return k.Family.Bulky() },
 	rev:     func(r storage.Row) model.Revision { return r.Rev },
 	same:    func(a, b storage.Row) bool { return a.Rev == b.Rev && bytes.Equal(a.Value, b.Value) },
 	label:   func(k storage.RowKey) string { return k.Shelf() + "/" + k.Key },
