@@ -62,7 +62,7 @@ func starting(b *testing.B, name, store, path string) side {
 func (s *server) afterEdit(name, store string) side {
 	return side{name, func() time.Duration {
 		editOne(s.b, store)
-		defer s.get("page/3/") // which lists it, and so waits until the server has caught up
+		defer time.Sleep(1500 * time.Millisecond) // or the next turn would pay for the server's catching up
 		return timing("", func() { s.get("posts/entry-50/") }).time()
 	}}
 }
@@ -70,7 +70,7 @@ func (s *server) afterEdit(name, store string) side {
 // settled returns a server that has read the whole blog.
 func settled(b *testing.B, store string) *server {
 	s := serve(b, store)
-	s.get("page/2/")
+	s.get("sitemap.xml")
 	return s
 }
 
@@ -78,7 +78,7 @@ func BenchmarkServe(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
 		store := blog(b, posts, 0)
 		race(b, 5, starting(b, "start", store, ""))
-		race(b, 1, starting(b, "whole", store, "page/2/"))
+		race(b, 1, starting(b, "sitemap", store, "sitemap.xml"))
 		s := settled(b, store)
 		for name, path := range map[string]string{
 			"first": "", "last": fmt.Sprintf("page/%d/", posts/20), "post": "posts/entry-7/", "tag": "tags/topic0/",

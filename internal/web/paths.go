@@ -99,3 +99,14 @@ func slugAt(file string) (string, bool) {
 	slug := path.Base(path.Dir(file))
 	return slug, file == fileAt(postPath(slug)) && model.CheckSlug(slug) == nil
 }
+
+// listAt returns the path of the list whose page or feed a file would be, and the page's number.
+func listAt(file string) (list string, number int) {
+	at := strings.TrimSuffix(strings.TrimSuffix(file, indexFile), feedFile)
+	if number, _ = strconv.Atoi(path.Base(at)); number > 1 {
+		if list, paged := strings.CutSuffix(at, pagePath("", number)); paged {
+			return list, number
+		}
+	}
+	return at, 1
+}

@@ -87,7 +87,7 @@ func (h held) ScanRows(ctx context.Context, token string) ([]storage.Version[sto
 func TestMostPagesComeBeforeTheWholeBlogIsReadAndAreTheSame(t *testing.T) {
 	f := newFixture(t)
 	random := rand.New(rand.NewPCG(5, 6))
-	targets := []string{"", feedFile, styleFile, tagsPath, "tags/море/", "tags/go/feed.xml", "authors/ann/", "search/?q=soup"}
+	targets := []string{"", "page/2/", feedFile, styleFile, tagsPath, "tags/море/page/3/", "tags/go/feed.xml", "authors/ann/", "search/?q=soup"}
 	var posts []model.Post
 	for i := range 2*pageSize + 5 {
 		post := storagetest.Post(fmt.Sprint("p", i), random.IntN(9), []string{"Go", "go", "F#"}[random.IntN(3)], "море")
@@ -100,7 +100,7 @@ func TestMostPagesComeBeforeTheWholeBlogIsReadAndAreTheSame(t *testing.T) {
 	})}))
 	f.comment(posts[1], "Good.")
 	f.unpublish("p0")
-	targets = slices.Delete(targets, 8, 10) // those of p0
+	targets = slices.DeleteFunc(targets, func(target string) bool { return strings.HasPrefix(target, postPath("p0")) })
 
 	hold := held{f.store.Driver, make(chan struct{})}
 	f.store.Driver = hold
@@ -111,7 +111,9 @@ func TestMostPagesComeBeforeTheWholeBlogIsReadAndAreTheSame(t *testing.T) {
 	}
 	f.has(early["posts/p1/"], "Good.", `hreflang`)
 	close(hold.letGo)
-	v.get("/posts/p0/", http.StatusNotFound)
+	for _, target := range []string{"/posts/p0/", "/page/4/", "/page/02/", "/page/99999999999999999999/", "/tags/none/"} {
+		v.get(target, http.StatusNotFound)
+	}
 	for _, target := range targets {
 		if late := v.page("/" + target); late != early[target] {
 			t.Errorf("/%s was %q, and is %q", target, early[target], late)

@@ -10,26 +10,30 @@ import (
 	"billet/storage"
 )
 
+// deepestSketch is the last page of a list that is worth reading all the earlier ones for.
+const deepestSketch = 50
+
 // sketch returns a catalog of only what one file needs, for a visitor who would
 // otherwise wait for a reading of the whole blog. It lacks the file if nothing
-// less will do, as for a later page of a list or an old address.
+// less will do, as for a deep page of a list or an old address.
 func (s *site) sketch(ctx context.Context, blog *storage.Blog, file string) (*catalog, error) {
 	c := s.emptyCatalog(blog)
 	err := c.readAuthors(ctx)
 	if err != nil {
 		return nil, err
 	}
-	at := strings.TrimSuffix(strings.TrimSuffix(file, indexFile), feedFile)
+	at, number := listAt(file)
 	_, name, _ := strings.Cut(strings.TrimSuffix(at, "/"), "/")
 	switch slug, isPost := slugAt(file); {
 	case isPost:
 		err = c.sketchPost(ctx, slug)
+	case number > deepestSketch:
 	case at == "":
-		err = c.sketchList(ctx, mainList(), storage.Filter{})
+		err = c.sketchList(ctx, mainList(), number, storage.Filter{})
 	case at == tagPath(name):
-		err = c.sketchList(ctx, tagList(name), storage.Filter{Tags: []string{name}})
+		err = c.sketchList(ctx, tagList(name), number, storage.Filter{Tags: []string{name}})
 	case at == authorPath(name):
-		err = c.sketchList(ctx, c.authorList(name), storage.Filter{Owners: []string{name}})
+		err = c.sketchList(ctx, c.authorList(name), number, storage.Filter{Owners: []string{name}})
 	case at == tagsPath:
 		err = c.sketchTags(ctx)
 	default:
@@ -38,9 +42,9 @@ func (s *site) sketch(ctx context.Context, blog *storage.Blog, file string) (*ca
 	return c, err
 }
 
-// sketchList plans the first page of a list, and its feed.
-func (c *catalog) sketchList(ctx context.Context, l list, posts storage.Filter) error {
-	heads, err := c.blog.Page(ctx, posts, model.Cursor{}, pageSize)
+// sketchList plans a list up to one of its pages, and readies that.
+func (c *catalog) sketchList(ctx context.Context, l list, number int, posts storage.Filter) error {
+	heads, err := c.blog.Page(ctx, posts, model.Cursor{}, number*pageSize)
 	if err != nil || len(heads) == 0 && l.path != "" {
 		return err
 	}
@@ -50,7 +54,7 @@ func (c *catalog) sketchList(ctx context.Context, l list, posts storage.Filter) 
 	c.enter(heads)
 	l.entries = c.entries
 	c.planList(&l)
-	return c.readDigests(ctx, c.entries)
+	return c.readDigests(ctx, c.entries[min(len(c.entries), (number-1)*pageSize):])
 }
 
 func (c *catalog) sketchPost(ctx context.Context, slug string) error {
