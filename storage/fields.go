@@ -66,7 +66,7 @@ func (f Fields) Head() (model.Head, error) {
 	return h, nil
 }
 
-// readTags reads a JSON array of strings. With encoding/json that was a fifth of a page's time.
+// readTags reads a JSON array of strings, without the reflection that every page would feel.
 func readTags(text string) (tags []string, err error) {
 	array := gjson.Parse(text)
 	sound := array.IsArray() && gjson.Valid(text)
