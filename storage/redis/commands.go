@@ -2,6 +2,7 @@ package redis
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -42,14 +43,9 @@ func (d *driver) eval(ctx context.Context, script string, keys []string, args ..
 	return reply
 }
 
-func evalCommand(script string, keys, args []string) []any {
-	command := append(make([]any, 0, 3+len(keys)+len(args)), "EVAL", script, len(keys))
-	for _, words := range [][]string{keys, args} {
-		for i := range words {
-			command = append(command, &words[i]) // a string would be copied to the heap
-		}
-	}
-	return command
+// evalCommand points to its words, since each string would be copied to the heap.
+func evalCommand(script string, keys, args storage.Fields) []any {
+	return slices.Concat([]any{"EVAL", script, len(keys)}, keys.Targets(), args.Targets())
 }
 
 // transact runs commands as one, and returns their replies. The client's own

@@ -10,6 +10,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/internal/document"
 )
 
 // One hash has every row's revision and value, by name. Its index is a sorted
@@ -20,8 +21,6 @@ import (
 const nul = "\x00"
 
 func (d *driver) rowKeys() []string { return []string{d.prefix + "rows", d.prefix + "rowindex"} }
-
-func rowName(key storage.RowKey) string { return storage.Pair(key.Shelf(), key.Key) }
 
 func parseRow(key storage.RowKey, stored string) storage.Row {
 	rev, value, _ := strings.Cut(stored, nul)
@@ -34,18 +33,14 @@ var putRows string
 func (d *driver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool, error) {
 	args := make([]string, 0, 4*len(writes))
 	for _, w := range writes {
-		args = append(args, rowName(w.RowKey), string(w.Old), string(w.Rev), string(w.Rev)+nul+string(w.Value))
+		args = append(args, document.RowID(w.RowKey), string(w.Old), string(w.Rev), string(w.Rev)+nul+string(w.Value))
 	}
 	return d.eval(ctx, putRows, d.rowKeys(), args...).BoolSlice()
 }
 
 func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storage.RowKey]storage.Row, error) {
-	names := make([]string, len(keys))
-	for i, key := range keys {
-		names[i] = rowName(key)
-	}
 	var reply *redis.SliceCmd
-	if err := d.exec(ctx, func(pipe redis.Pipeliner) { reply = pipe.HMGet(ctx, d.rowKeys()[0], names...) }); err != nil {
+	if err := d.exec(ctx, func(pipe redis.Pipeliner) { reply = pipe.HMGet(ctx, d.rowKeys()[0], document.RowIDs(keys)...) }); err != nil {
 		return nil, err
 	}
 	rows := make(map[storage.RowKey]storage.Row, len(keys))
@@ -67,19 +62,20 @@ end
 return found`
 
 func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) ([]storage.Row, error) {
-	shelf := rowName(r.At(""))
-	command, start, end := "ZRANGEBYLEX", shelf+r.Start()+nul+separator, shelf+separator
+	low, high := document.RowBounds(r)
+	low += nul + separator // past any revision of that row
+	command, start, end := "ZRANGEBYLEX", low, high
 	if r.Reverse {
-		command, start, end = "ZREVRANGEBYLEX", shelf+r.Start(), shelf
+		command, start, end = "ZREVRANGEBYLEX", high, low
 	}
 	parts, err := d.eval(ctx, sliceRows, d.rowKeys(), command, start, end, strconv.Itoa(r.Limit)).StringSlice()
 	rows := make([]storage.Row, len(parts)/2)
 	for i := range rows {
-		rows[i] = parseRow(r.At(parts[2*i][len(shelf):]), parts[2*i+1])
+		rows[i] = parseRow(document.RowKey(parts[2*i]), parts[2*i+1])
 	}
 	return rows, err
 }
 
 func (d *driver) ScanRows(ctx context.Context, token string) ([]storage.Version[storage.RowKey], string, error) {
-	return scanVersions(ctx, d, "rowindex", nul, token, func(name string) storage.RowKey { return storage.OnShelf(storage.SplitPair(name)) })
+	return scanVersions(ctx, d, "rowindex", nul, token, document.RowKey)
 }

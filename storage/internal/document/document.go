@@ -1,5 +1,5 @@
 // Package document gives posts and rows the form in which the databases of
-// named fields keep them: MongoDB, CouchDB and Neo4j.
+// named fields keep them: MongoDB, CouchDB and Neo4j. Redis shares the rows' ids.
 package document
 
 import (
