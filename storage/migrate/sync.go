@@ -31,19 +31,17 @@ func (s shape[K, V]) sync(ctx context.Context, source batch[K, V], to *storage.S
 			c.next = nil
 		}
 		switch {
-		case c.next == nil && c.old == nil:
-		case c.old == nil:
-			changes, changed = append(changes, c), append(changed, key)
-		case c.next == nil && mode != Mirror:
-			hold(key, *c.old)
-		case c.next != nil && s.same(*c.old, *c.next):
-			hold(key, *c.old)
+		case c.next == nil && (c.old == nil || mode != Mirror):
+		case c.next != nil && c.old != nil && s.same(*c.old, *c.next):
 			r.same++
-		case mode == Add:
-			hold(key, *c.old)
+		case c.old != nil && mode == Add:
 			r.kept = append(r.kept, Difference{s.name, s.label(key), Differs})
 		default:
 			changes, changed = append(changes, c), append(changed, key)
+			continue
+		}
+		if c.old != nil {
+			hold(key, *c.old)
 		}
 	}
 	if _, err := s.put(ctx, to.Driver, changes); err != nil {
