@@ -26,6 +26,9 @@ type Address struct {
 	Options url.Values
 }
 
+// DefaultBlog is the blog that a URL without blog= means.
+const DefaultBlog = "main"
+
 // TLSOptions are the options that Address.TLS reads.
 var TLSOptions = []string{"tls", "ca", "cert", "key"}
 
@@ -67,7 +70,7 @@ func ParseAddress(text string) (Address, error) {
 	if a.Options.Has("password") {
 		return Address{}, errors.New("a password goes before the host, as in user:password@host, or in the variable that password_env= names")
 	}
-	if a.Blog = cmp.Or(a.Options.Get("blog"), "main"); !blogPattern.MatchString(a.Blog) {
+	if a.Blog = cmp.Or(a.Options.Get("blog"), DefaultBlog); !blogPattern.MatchString(a.Blog) {
 		return Address{}, errors.New("a blog's name is up to 40 of a-z, 0-9, - and _")
 	}
 	return a, nil
@@ -92,7 +95,7 @@ func (a Address) URL() string {
 	for name, values := range a.Options {
 		options[name] = values
 	}
-	if options.Set("blog", a.Blog); a.Blog == "main" {
+	if options.Set("blog", a.Blog); a.Blog == DefaultBlog {
 		options.Del("blog")
 	}
 	if len(options) > 0 {

@@ -24,6 +24,8 @@ type Driver interface {
 
 // Base is the part of a Driver that needs no write to span several keys.
 type Base interface {
+	// Exists reports whether the blog is there, and creates nothing. It needs no Prepare.
+	Exists(ctx context.Context) (bool, error)
 	// Prepare creates what the blog needs, and refuses a newer format.
 	Prepare(ctx context.Context) error
 	// Describe asks the server about itself. It needs no Prepare.

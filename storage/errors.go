@@ -15,6 +15,8 @@ var (
 	ErrUnavailable = errors.New("unavailable")
 	ErrDenied      = errors.New("denied")
 	ErrInvalid     = errors.New("invalid")
+	// ErrNoBlog is a store that answers, but doesn't hold the blog.
+	ErrNoBlog = errors.New("no blog")
 )
 
 // Error says which store failed, why, and what to do next.

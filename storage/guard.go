@@ -80,6 +80,16 @@ func scanOnce[T any](ctx context.Context, s *Store, scan func(Driver, context.Co
 func (g guard) BatchSize() int { return 500 }
 func (g guard) Close() error   { return g.s.Close() }
 
+// Exists connects by itself, since using the store would create the blog.
+func (g guard) Exists(ctx context.Context) (found bool, err error) {
+	driver, err := g.s.connect(ctx)
+	if err != nil {
+		return false, err
+	}
+	defer driver.Close()
+	return g.s.exists(ctx, driver)
+}
+
 func (g guard) Prepare(ctx context.Context) error {
 	return g.s.call(ctx, longTime, func(ctx context.Context, d Driver) error { return d.Prepare(ctx) })
 }

@@ -36,6 +36,9 @@ type Store struct {
 	// the blog's counters have moved to one of them.
 	Known []string
 
+	// MustExist refuses a blog that isn't there, in place of creating it.
+	MustExist bool
+
 	engines Engines
 	engine  Engine
 	gate    gate
@@ -91,7 +94,7 @@ func (s *Store) ready(ctx context.Context) (Driver, error) {
 
 func (s *Store) open(a *attempt) {
 	if a.driver, a.err = s.connect(s.background); a.err == nil {
-		if a.err = s.timed(s.background, longTime, a.driver.Prepare); a.err != nil {
+		if a.err = s.prepare(s.background, a.driver); a.err != nil {
 			_ = a.driver.Close()
 		}
 	}
@@ -105,6 +108,42 @@ func (s *Store) open(a *attempt) {
 	if close(a.over); a.err == nil {
 		s.keepRecovering()
 	}
+}
+
+func (s *Store) prepare(ctx context.Context, driver Driver) error {
+	if s.MustExist {
+		found, err := s.exists(ctx, driver)
+		if err != nil {
+			return err
+		}
+		if !found {
+			return s.missing()
+		}
+	}
+	return s.timed(ctx, longTime, driver.Prepare)
+}
+
+func (s *Store) exists(ctx context.Context, driver Driver) (found bool, err error) {
+	err = s.timed(ctx, readTime, func(ctx context.Context) (err error) {
+		found, err = driver.Exists(ctx)
+		return err
+	})
+	return found, err
+}
+
+// missing says why a blog may not be where its URL says.
+func (s *Store) missing() error {
+	if s.Discreet {
+		return s.fail(ErrNoBlog, "try again in a while", "the blog's store can't be used just now")
+	}
+	if len(s.Address.Hosts) > 0 || s.Address.Path == "" {
+		const next = "check the URL and its blog=, and whether the server has restarted without its data"
+		return s.fail(ErrNoBlog, next, "the server has no blog %q", s.Address.Blog)
+	}
+	if _, err := os.Stat(s.Address.File()); errors.Is(err, fs.ErrNotExist) {
+		return s.fail(ErrNoBlog, "check the name", "no such file: %s", s.Address.File())
+	}
+	return s.fail(ErrNoBlog, "check the name and its blog=", "%s has no blog %q", s.Address.File(), s.Address.Blog)
 }
 
 func (s *Store) connect(ctx context.Context) (driver Driver, err error) {

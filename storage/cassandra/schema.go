@@ -19,6 +19,15 @@ var schema string
 
 const format = 1
 
+func (d *driver) Exists(ctx context.Context) (bool, error) {
+	var found int
+	err := d.query(ctx, "SELECT format FROM @blogs WHERE blog = ?", d.blog).Scan(&found)
+	if code(err) == gocql.ErrCodeInvalid || errors.Is(err, gocql.ErrNotFound) {
+		return false, nil
+	}
+	return err == nil, explain(err)
+}
+
 func (d *driver) Prepare(ctx context.Context) error {
 	nodes, err := d.nodes(ctx)
 	if err != nil {

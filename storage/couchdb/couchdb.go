@@ -97,6 +97,11 @@ func (d *driver) Close() error {
 	return nil
 }
 
+func (d *driver) Exists(ctx context.Context) (bool, error) {
+	_, err := d.posts.GetRev(ctx, designID)
+	return err == nil, unless(http.StatusNotFound, err)
+}
+
 func (d *driver) Prepare(ctx context.Context) error {
 	var design struct{ Format int }
 	err := d.posts.Get(ctx, designID).ScanDoc(&design)

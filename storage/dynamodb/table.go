@@ -15,6 +15,14 @@ const format = 1
 // expires holds an item's time to live, under a name that no other program's items have.
 const expires = "billet_expires"
 
+func (d *driver) Exists(ctx context.Context) (bool, error) {
+	found, err := d.client.GetItem(ctx, &dynamodb.GetItemInput{TableName: &d.table, Key: d.key("blog", "format"), ConsistentRead: new(true)})
+	if err != nil {
+		return false, unless(noSuchTable, err)
+	}
+	return found.Item != nil, nil
+}
+
 func (d *driver) Prepare(ctx context.Context) error {
 	marker := d.key("blog", "format")
 	found, err := d.client.GetItem(ctx, &dynamodb.GetItemInput{TableName: &d.table, Key: marker, ConsistentRead: new(true)})

@@ -42,6 +42,8 @@ func (d *driver) Prepare(context.Context) error { return nil }
 func (d *driver) BatchSize() int                { return 1000 }
 func (d *driver) Close() error                  { return nil }
 
+func (d *driver) Exists(context.Context) (bool, error) { return true, nil }
+
 func (d *driver) Describe(context.Context) (storage.Info, error) {
 	return storage.Info{Engine: "memory", Durability: "in this program's memory only", Volatile: true}, nil
 }

@@ -117,6 +117,11 @@ func (d *driver) Close() error {
 	return d.db.Client().Disconnect(ctx)
 }
 
+func (d *driver) Exists(ctx context.Context) (bool, error) {
+	found, err := d.blogs.CountDocuments(ctx, bson.M{"_id": d.blog})
+	return found > 0, explain(err)
+}
+
 func (d *driver) Prepare(ctx context.Context) error {
 	var blog struct{ Format int }
 	err := d.blogs.FindOne(ctx, bson.M{"_id": d.blog}).Decode(&blog)

@@ -124,6 +124,18 @@ func (d *driver) transact(ctx context.Context, write func(*sql.Tx) error) error 
 	})
 }
 
+func (d *driver) Exists(ctx context.Context) (bool, error) {
+	var found int
+	err := d.DB.QueryRowContext(ctx, "SELECT COUNT(*) FROM billet_format").Scan(&found)
+	if number(err) == unknownDatabase || number(err) == unknownTable {
+		return false, nil
+	}
+	if err != nil || found == 0 {
+		return false, explain(err)
+	}
+	return d.HasBlog(ctx)
+}
+
 func (d *driver) Prepare(ctx context.Context) error {
 	var found int
 	err := d.DB.QueryRowContext(ctx, "SELECT COALESCE(MAX(format), 0) FROM billet_format").Scan(&found)

@@ -54,6 +54,11 @@ func (d *driver) Close() error {
 	return nil
 }
 
+func (d *driver) Exists(ctx context.Context) (bool, error) {
+	found, err := run[int](ctx, d, "MATCH (blog:Blog {key: $blog}) RETURN blog.format", args{})
+	return len(found) > 0, err
+}
+
 func (d *driver) Prepare(ctx context.Context) error {
 	found, err := run[int](ctx, d, "MATCH (blog:Blog {key: $blog}) RETURN blog.format", args{})
 	if err != nil {

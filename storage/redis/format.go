@@ -11,6 +11,12 @@ import (
 
 const format = 2
 
+// Exists also looks for posts and rows, since a server that evicts keys may have dropped the format.
+func (d *driver) Exists(ctx context.Context) (bool, error) {
+	found, err := d.client.Exists(ctx, d.prefix+"format", d.prefix+"slugs", d.prefix+"rowindex").Result()
+	return found > 0, explain(err)
+}
+
 func (d *driver) Prepare(ctx context.Context) error {
 	found, err := d.client.Get(ctx, d.prefix+"format").Int()
 	switch {

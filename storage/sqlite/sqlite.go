@@ -106,6 +106,17 @@ func (d *driver) format(ctx context.Context, db querier) (int, error) {
 	return format, storage.CheckFormat(format, len(migrations))
 }
 
+func (d *driver) Exists(ctx context.Context) (bool, error) {
+	if _, err := os.Stat(d.path); errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	format, err := d.format(ctx, d.DB)
+	if err != nil || format == 0 {
+		return false, err
+	}
+	return d.HasBlog(ctx)
+}
+
 func (d *driver) Prepare(ctx context.Context) error {
 	if err := d.createPrivately(); err != nil {
 		return &storage.Error{Kind: storage.ErrDenied, Reason: err.Error(), Next: "choose a place that you can write to"}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"billet/model"
+	"billet/storage"
 )
 
 // Tables are those that hold a blog's data, each with a blog column.
@@ -45,6 +46,19 @@ type Store struct {
 
 // Close implements storage.Driver.
 func (s *Store) Close() error { return s.DB.Close() }
+
+// HasBlog reports whether the tables hold the blog. The default one comes with
+// them; any other is known only by what is stored in it.
+func (s *Store) HasBlog(ctx context.Context) (found bool, err error) {
+	if s.Blog == storage.DefaultBlog {
+		return true, nil
+	}
+	const query = `SELECT EXISTS (SELECT 1 FROM posts WHERE blog = ?)
+		OR EXISTS (SELECT 1 FROM records WHERE blog = ?)
+		OR EXISTS (SELECT 1 FROM counters WHERE blog = ?)`
+	err = s.DB.QueryRowContext(ctx, query, s.Blog, s.Blog, s.Blog).Scan(&found)
+	return found, s.Explain(err)
+}
 
 // Drop implements storage.Driver.
 func (s *Store) Drop(ctx context.Context) error {
