@@ -2,20 +2,16 @@ package storage
 
 import (
 	"cmp"
-	"crypto/tls"
-	"crypto/x509"
-	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 )
 
-// Address is a store's URL, taken apart. net/url alone won't do: it has no
-// lists of hosts, and its errors quote the password.
+// Address is a store's URL, taken apart.
 type Address struct {
 	Scheme         string
 	Hosts          []string
@@ -29,77 +25,52 @@ type Address struct {
 // DefaultBlog is the blog that a URL without blog= means.
 const DefaultBlog = "main"
 
-// TLSOptions are the options that Address.TLS reads.
-var TLSOptions = []string{"tls", "ca", "cert", "key"}
+// fileScheme is that of the URLs that name a file, and no server.
+const fileScheme = "sqlite"
 
-var (
-	urlPattern  = regexp.MustCompile(`(?s)^([A-Za-z][A-Za-z0-9+]+):(//(?:(.*)@)?([^/?]*)/?)?(.*?)(?:\?(\w+=.*))?$`)
-	filePattern = regexp.MustCompile(`(?s)^((?i:sqlite)):(//)?()()(.*?)(?:\?(\w+=.*))?$`)
-	hostPattern = regexp.MustCompile(`^(\[[0-9A-Fa-f:.]+\]|[\w.-]+)(:\d{1,5})?$`)
-	blogPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
-)
-
-// IsURL tells a store's URL from its name.
-func IsURL(text string) bool { return strings.Contains(text, ":") }
-
-// ParseAddress reads a store's URL.
-func ParseAddress(text string) (Address, error) {
-	text = strings.TrimSpace(text)
-	part := filePattern.FindStringSubmatch(text)
-	if part == nil {
-		part = urlPattern.FindStringSubmatch(text)
-		if part == nil || part[2] == "" && part[5] != "" {
-			return Address{}, errors.New("that isn't a store's URL, such as sqlite:blog.db or redis://localhost")
-		}
-	}
-	a := Address{Scheme: strings.ToLower(part[1]), Path: part[5]}
-	user, password, _ := strings.Cut(part[3], ":")
-	var userErr, passwordErr, optionsErr error
-	a.User, userErr = url.PathUnescape(user)
-	a.Password, passwordErr = url.PathUnescape(password)
-	a.Options, optionsErr = url.ParseQuery(part[6])
-	if cmp.Or(userErr, passwordErr, optionsErr) != nil {
-		return Address{}, errors.New("the URL has a stray % or ;, which must be written %25 or %3B")
-	}
-	for host := range strings.FieldsFuncSeq(part[4], func(r rune) bool { return r == ',' }) {
-		if !hostPattern.MatchString(host) {
-			return Address{}, errors.New("the URL's host must look like example.org or example.org:1234")
-		}
-		a.Hosts = append(a.Hosts, host)
-	}
-	if a.Options.Has("password") {
-		return Address{}, errors.New("a password goes before the host, as in user:password@host, or in the variable that password_env= names")
-	}
-	if a.Blog = cmp.Or(a.Options.Get("blog"), DefaultBlog); !blogPattern.MatchString(a.Blog) {
-		return Address{}, errors.New("a blog's name is up to 40 of a-z, 0-9, - and _")
-	}
-	return a, nil
+// defaults are what the URLs of each scheme may leave out.
+var defaults = map[string]struct{ port, tlsPort, database string }{
+	"redis":     {port: "6379", database: "0"},
+	"rediss":    {port: "6379", database: "0"},
+	"cassandra": {port: "9042", database: "billet"},
+	"mysql":     {port: "3306", database: "billet"},
+	"mongodb":   {port: "27017", database: "billet"},
+	"couchdb":   {port: "5984", tlsPort: "6984", database: "billet"},
+	"neo4j":     {port: "7474", tlsPort: "7473", database: "neo4j"},
 }
+
+const sentinelPort = "26379"
 
 // URL writes the address out again, with its password.
 func (a Address) URL() string {
 	text := a.Scheme + ":"
-	if len(a.Hosts) > 0 {
-		text += "//"
-		if a.Password != "" {
-			text += url.UserPassword(a.User, a.Password).String() + "@"
-		} else if a.User != "" {
-			text += url.User(a.User).String() + "@"
-		}
-		if text += strings.Join(a.Hosts, ","); a.Path != "" {
-			text += "/"
-		}
+	if a.Scheme == fileScheme {
+		text += a.Path
+	} else if server := a.server(); server != "" {
+		text += "//" + server
 	}
-	text += a.Path
 	options := url.Values{}
-	for name, values := range a.Options {
-		options[name] = values
-	}
-	if options.Set("blog", a.Blog); a.Blog == DefaultBlog {
-		options.Del("blog")
+	maps.Copy(options, a.Options)
+	options.Del("blog")
+	if a.Blog != DefaultBlog {
+		options.Set("blog", a.Blog)
 	}
 	if len(options) > 0 {
 		text += "?" + strings.NewReplacer("%2F", "/", "%3A", ":").Replace(options.Encode())
+	}
+	return text
+}
+
+// server is the part of the URL between // and the options.
+func (a Address) server() string {
+	text := strings.Join(a.Hosts, ",")
+	if a.Password != "" {
+		text = url.UserPassword(a.User, a.Password).String() + "@" + text
+	} else if a.User != "" {
+		text = url.User(a.User).String() + "@" + text
+	}
+	if a.Path != "" {
+		text += "/" + escapePath.Replace(a.Path)
 	}
 	return text
 }
@@ -111,8 +82,9 @@ func (a Address) String() string {
 }
 
 // File is Path as an absolute file name, with ~ standing for the home folder.
-func (a Address) File() string {
-	path := a.Path
+func (a Address) File() string { return absolutePath(a.Path) }
+
+func absolutePath(path string) string {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
 		path = home + path[1:]
 	}
@@ -124,18 +96,40 @@ func (a Address) File() string {
 
 // Anywhere is a URL that means the same store whichever folder billet is started in.
 func (a Address) Anywhere() string {
-	if a.Scheme == "sqlite" {
+	if a.Scheme == fileScheme {
 		a.Path = a.File()
+	}
+	a.Options = maps.Clone(a.Options)
+	for _, option := range certificateOptions {
+		if a.Options.Has(option) {
+			a.Options.Set(option, absolutePath(a.Options.Get(option)))
+		}
 	}
 	return a.URL()
 }
 
 // Identity is the same for all URLs of one blog that differ only in how they sign in.
+// Folders are named after it, so its text must never change. To compare addresses, use Same.
 func (a Address) Identity() string {
-	if a.Scheme == "sqlite" {
+	if a.Scheme == fileScheme {
 		a.Path = a.File()
 	}
 	return fmt.Sprint(a.Scheme, a.Hosts, a.Path, " ", a.Blog)
+}
+
+// Database is what follows the hosts, or else what that is by default.
+func (a Address) Database() string { return cmp.Or(a.Path, defaults[a.Scheme].database) }
+
+// Servers returns the hosts, with the usual port added to those that name none.
+func (a Address) Servers() []string {
+	usual := defaults[a.Scheme]
+	switch {
+	case a.Options.Has("master"):
+		return a.HostsOr(sentinelPort)
+	case a.AsksForTLS():
+		return a.HostsOr(cmp.Or(usual.tlsPort, usual.port))
+	}
+	return a.HostsOr(usual.port)
 }
 
 // HostsOr returns the hosts, with the port added to those that name none.
@@ -161,34 +155,4 @@ func (a Address) Secret(option string) (string, error) {
 		return "", Refusal(ErrDenied, fmt.Errorf("the variable that %s names isn't set", option))
 	}
 	return secret, nil
-}
-
-// TLS returns how to verify the server, or nil for a plain connection. Naming
-// a certificate turns TLS on, and nothing turns verification off.
-func (a Address) TLS(always bool) (*tls.Config, error) {
-	on, ca, cert := a.Options.Get("tls"), a.Options.Get("ca"), a.Options.Get("cert")
-	if on != "" && on != "true" && on != "false" {
-		return nil, Refusal(ErrInvalid, errors.New("tls is true or false"))
-	}
-	if !always && on != "true" && ca == "" && cert == "" {
-		return nil, nil //nolint:nilnil // no TLS is what a nil *tls.Config means to every client
-	}
-	config := &tls.Config{MinVersion: tls.VersionTLS12}
-	if ca != "" {
-		pem, err := os.ReadFile(ca)
-		if err != nil {
-			return nil, Refusal(ErrInvalid, err)
-		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, Refusal(ErrInvalid, fmt.Errorf("%s holds no PEM certificate", ca))
-		}
-	}
-	if cert != "" {
-		pair, err := tls.LoadX509KeyPair(cert, cmp.Or(a.Options.Get("key"), cert))
-		if err != nil {
-			return nil, Refusal(ErrInvalid, err)
-		}
-		config.Certificates = []tls.Certificate{pair}
-	}
-	return config, nil
 }

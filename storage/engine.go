@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,12 @@ type Engine struct {
 	Example string
 	// Options are those that its URLs may have, beside blog and password_env.
 	Options []string
+	// Embedded engines have no server, and so take no host, user or password.
+	Embedded bool
+	// PasswordAlone engines can sign in without a user.
+	PasswordAlone bool
+	// Validate, if set, refuses an address that has a part that Connect couldn't obey. It asks no server.
+	Validate func(a Address) error
 	// Connect reaches the server and signs in, but creates nothing there.
 	Connect func(ctx context.Context, a Address) (Driver, error)
 }
@@ -32,19 +39,46 @@ func (es Engines) Check(url string) (Engine, Address, error) {
 	}
 	var schemes []string
 	for _, engine := range es {
-		if schemes = append(schemes, engine.Schemes...); !slices.Contains(engine.Schemes, address.Scheme) {
-			continue
+		if slices.Contains(engine.Schemes, address.Scheme) {
+			return engine, address, engine.check(address)
 		}
-		// A mistyped tls=true must not pass for a plain connection.
-		known := append([]string{"blog", "password_env"}, engine.Options...)
-		for option := range address.Options {
-			if !slices.Contains(known, option) {
-				return engine, address, fmt.Errorf("%s has no option %q, only %s", address.Scheme, option, strings.Join(known, ", "))
-			}
-		}
-		return engine, address, nil
+		schemes = append(schemes, engine.Schemes...)
 	}
 	return Engine{}, address, fmt.Errorf("billet knows no %q stores, only %s", address.Scheme, strings.Join(schemes, ", "))
+}
+
+// check refuses what the engine would ignore: a mistyped tls=true must not pass for a plain connection.
+func (e Engine) check(a Address) error {
+	known := []string{"blog"}
+	if !e.Embedded {
+		known = append(known, "password_env")
+	}
+	known = append(known, e.Options...)
+	for _, option := range slices.Sorted(maps.Keys(a.Options)) {
+		if !slices.Contains(known, option) {
+			return fmt.Errorf("%s has no option %q, only %s", a.Scheme, option, strings.Join(known, ", "))
+		}
+	}
+	if err := cmp.Or(e.checkSignIn(a), a.checkTLS()); err != nil {
+		return err
+	}
+	if e.Validate == nil {
+		return nil
+	}
+	return e.Validate(a)
+}
+
+func (e Engine) checkSignIn(a Address) error {
+	typed, named := a.Password != "", a.Options.Has("password_env")
+	switch {
+	case e.Embedded && (len(a.Hosts) > 0 || a.User != "" || typed):
+		return fmt.Errorf("a %s store has no host, user or password", a.Scheme)
+	case typed && named:
+		return errors.New("the URL has both a password and password_env=, and only one can count")
+	case (typed || named) && a.User == "" && !e.PasswordAlone:
+		return fmt.Errorf("a password needs its user, as in %s://USER@HOST", a.Scheme)
+	}
+	return nil
 }
 
 // Dial returns a store that connects when it is first used, and keeps trying

@@ -20,10 +20,11 @@ import (
 
 // Engine opens couchdb:// stores.
 var Engine = storage.Engine{
-	Schemes: []string{"couchdb"},
-	Example: "couchdb://admin@localhost:5984/billet",
-	Options: storage.TLSOptions,
-	Connect: connect,
+	Schemes:  []string{"couchdb"},
+	Example:  "couchdb://admin@localhost:5984/billet",
+	Options:  storage.TLSOptions,
+	Validate: validate,
+	Connect:  connect,
 }
 
 const (
@@ -47,12 +48,17 @@ type driver struct {
 	conflicts atomic.Int64
 }
 
-func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
-	prefix := cmp.Or(a.Path, "billet")
-	if !regexp.MustCompile(`^[a-z][a-z0-9_]{0,99}$`).MatchString(prefix) {
-		return nil, storage.Refusal(storage.ErrInvalid, errors.New("what follows the host is a letter and up to 99 of a-z, 0-9 and _"))
+var prefixPattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,99}$`)
+
+func validate(a storage.Address) error {
+	if !prefixPattern.MatchString(a.Database()) {
+		return errors.New("what follows the host is a letter and up to 99 of a-z, 0-9 and _")
 	}
-	web, url, err := remote.HTTP(a, "5984", "6984")
+	return remote.CheckOneHost(a)
+}
+
+func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
+	web, url, err := remote.HTTP(a)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +71,7 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 	if err != nil {
 		return nil, storage.Refusal(storage.ErrInvalid, err)
 	}
-	own := func(name string) *kivik.DB { return client.DB(prefix + "-" + a.Blog + "-" + name) }
+	own := func(name string) *kivik.DB { return client.DB(a.Database() + "-" + a.Blog + "-" + name) }
 	d := &driver{http: web, client: client, posts: own("posts"), rows: own("rows"), counters: own("counters")}
 	if _, err := client.Version(ctx); err != nil {
 		_ = d.Close()

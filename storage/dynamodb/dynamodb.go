@@ -28,10 +28,11 @@ import (
 
 // Engine opens dynamodb:// stores.
 var Engine = storage.Engine{
-	Schemes: []string{"dynamodb"},
-	Example: "dynamodb://billet?region=us-east-1",
-	Options: append([]string{"region", "endpoint", "profile"}, storage.TLSOptions...),
-	Connect: connect,
+	Schemes:  []string{"dynamodb"},
+	Example:  "dynamodb://billet?region=us-east-1",
+	Options:  append([]string{"region", "endpoint", "profile"}, storage.TLSOptions...),
+	Validate: validate,
+	Connect:  connect,
 }
 
 type driver struct {
@@ -40,10 +41,24 @@ type driver struct {
 	table, blog string
 }
 
-func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
-	if len(a.Hosts) != 1 || a.Path != "" {
-		return nil, storage.Refusal(storage.ErrInvalid, errors.New("the URL names one table, as dynamodb://billet does"))
+func validate(a storage.Address) error {
+	if len(a.Hosts) != 1 || strings.Contains(a.Hosts[0], ":") || a.Path != "" {
+		return errors.New("the URL names one table, as dynamodb://billet does, and endpoint= names a server")
 	}
+	if !a.Options.Has("endpoint") {
+		return nil
+	}
+	endpoint, err := url.Parse(a.Options.Get("endpoint"))
+	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
+		return errors.New("endpoint= must look like https://example.org or http://localhost:8000")
+	}
+	if endpoint.User != nil || endpoint.RawQuery != "" || endpoint.Fragment != "" {
+		return errors.New("endpoint= takes no user, options or #fragment")
+	}
+	return nil
+}
+
+func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 	settings, err := loadSettings(ctx, a)
 	if err != nil {
 		return nil, err
@@ -60,8 +75,13 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 			o.BaseEndpoint = &endpoint
 		}
 	})
-	if tls != nil && d.endpoint().Scheme == "http" {
+	// The AWS settings may name the endpoint too, so only now is it known.
+	plain := d.endpoint().Scheme == "http"
+	if plain && tls != nil {
 		return nil, storage.Refusal(storage.ErrInvalid, errors.New("TLS needs an https:// endpoint"))
+	}
+	if !plain && a.Options.Get("tls") == "false" {
+		return nil, storage.Refusal(storage.ErrInvalid, errors.New("tls=false needs an http:// endpoint"))
 	}
 	if _, err := d.Describe(ctx); err != nil {
 		_ = d.Close()

@@ -3,6 +3,7 @@ package memory
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -14,9 +15,18 @@ import (
 
 // Engine opens memory: stores. Each is new and empty.
 var Engine = storage.Engine{
-	Schemes: []string{"memory"},
-	Example: "memory:",
-	Connect: func(context.Context, storage.Address) (storage.Driver, error) { return New(), nil },
+	Schemes:  []string{"memory"},
+	Example:  "memory:",
+	Embedded: true,
+	Validate: validate,
+	Connect:  func(context.Context, storage.Address) (storage.Driver, error) { return New(), nil },
+}
+
+func validate(a storage.Address) error {
+	if a.Path != "" {
+		return errors.New("a memory store has no file or database")
+	}
+	return nil
 }
 
 type driver struct {

@@ -21,10 +21,11 @@ import (
 
 // Engine opens mongodb:// stores.
 var Engine = storage.Engine{
-	Schemes: []string{"mongodb"},
-	Example: "mongodb://localhost:27017/billet",
-	Options: append([]string{"authSource", "replicaSet", "directConnection"}, storage.TLSOptions...),
-	Connect: connect,
+	Schemes:  []string{"mongodb"},
+	Example:  "mongodb://localhost:27017/billet",
+	Options:  append([]string{"authSource", "replicaSet", "directConnection"}, storage.TLSOptions...),
+	Validate: validate,
+	Connect:  connect,
 }
 
 const format = 1
@@ -59,7 +60,7 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 	if err != nil {
 		return nil, storage.Refusal(storage.ErrInvalid, err)
 	}
-	db := client.Database(cmp.Or(a.Path, "billet"))
+	db := client.Database(a.Database())
 	if err := client.Ping(ctx, nil); err != nil {
 		_ = client.Disconnect(ctx)
 		return nil, explain(err)
@@ -68,12 +69,21 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 	return &driver{db, a.Blog, db.Collection("blogs"), own("posts"), own("rows"), own("counters")}, nil
 }
 
-func clientOptions(a storage.Address) (*options.ClientOptions, error) {
-	if len(a.Path) > 63 || strings.ContainsAny(a.Path, `/\. "$`) {
-		return nil, storage.Refusal(storage.ErrInvalid, errors.New(`a database's name is up to 63 bytes, without a space or any of /\."$`))
+func validate(a storage.Address) error {
+	switch {
+	case len(a.Path) > 63 || strings.ContainsAny(a.Path, `/\. "$`):
+		return errors.New(`a database's name is up to 63 bytes, without a space or any of /\."$`)
+	case a.Options.Has("authSource") && a.User == "":
+		return errors.New("authSource= needs a user to sign in as")
+	case a.Options.Get("directConnection") == "true" && len(a.Hosts) > 1:
+		return errors.New("directConnection=true takes one host")
 	}
+	return a.CheckSwitch("directConnection")
+}
+
+func clientOptions(a storage.Address) (*options.ClientOptions, error) {
 	tls, err := a.TLS(false)
-	settings := options.Client().SetAppName("billet").SetHosts(a.HostsOr("27017")).SetTLSConfig(tls).
+	settings := options.Client().SetAppName("billet").SetHosts(a.Servers()).SetTLSConfig(tls).
 		SetDirect(a.Options.Get("directConnection") == "true").
 		SetWriteConcern(&writeconcern.WriteConcern{W: writeconcern.WCMajority, Journal: new(true)}).
 		SetRetryWrites(false).

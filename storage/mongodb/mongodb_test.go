@@ -23,6 +23,7 @@ func TestSecurity(t *testing.T) {
 	storagetest.TLS(t, Engine, url)
 
 	_, anonymous, _ := strings.Cut(url, "@")
+	anonymous = strings.Replace(anonymous, "authSource=admin&", "", 1)
 	if _, err := (storage.Engines{Engine}).Open(t.Context(), "", "mongodb://"+anonymous); !errors.Is(err, storage.ErrDenied) {
 		t.Errorf("no credentials gave %v", err)
 	}

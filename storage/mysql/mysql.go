@@ -8,6 +8,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,10 +21,12 @@ import (
 
 // Engine opens mysql:// stores.
 var Engine = storage.Engine{
-	Schemes: []string{"mysql"},
-	Example: "mysql://user@localhost:3306/billet",
-	Options: storage.TLSOptions,
-	Connect: connect,
+	Schemes:       []string{"mysql"},
+	Example:       "mysql://user@localhost:3306/billet",
+	Options:       slices.Concat(storage.TLSOptions, modeOptions),
+	PasswordAlone: true,
+	Validate:      validate,
+	Connect:       connect,
 }
 
 //go:embed schema.sql
@@ -53,7 +56,7 @@ type driver struct {
 }
 
 func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
-	d := &driver{database: cmp.Or(a.Path, "billet")}
+	d := &driver{database: a.Database()}
 	db, err := open(a, d.database)
 	if err != nil {
 		return nil, err
@@ -82,11 +85,14 @@ func open(a storage.Address, database string) (*sql.DB, error) {
 	config.Net, config.User, config.Passwd, config.DBName = "tcp", a.User, a.Password, database
 	config.ClientFoundRows = true      // or an UPDATE to the same values would look like a conflict
 	config.Logger = &mysql.NopLogger{} // it would write over the screen
-	var hostErr, tlsErr error
-	config.Addr, hostErr = remote.Host(a, "3306")
-	config.TLS, tlsErr = a.TLS(false)
+	config.Addr = a.Servers()[0]
+	var err error
+	config.TLS, err = tlsConfig(a)
+	if err != nil {
+		return nil, err
+	}
 	plain, err := mysql.NewConnector(config)
-	if err := cmp.Or(hostErr, tlsErr, err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	db := sql.OpenDB(connector{plain})

@@ -29,6 +29,31 @@ func TestSecurity(t *testing.T) {
 	})
 }
 
+func TestTheTLSModeIsObeyed(t *testing.T) {
+	onBoth(t, "-tls", func(t *testing.T, url string) {
+		plain, ca, _ := strings.Cut(url, "?")
+		for options, encrypted := range map[string]bool{
+			"ssl-mode=REQUIRED&tls=true&" + ca: true,
+			"sslmode=verify-full&" + ca:        true,
+			"ssl-mode=DISABLED":                false,
+		} {
+			var database, name, cipher string
+			db := dial(t, storagetest.Open(t, Engine, plain+"?"+options).Address.URL()).DB
+			storagetest.Must(t, db.QueryRowContext(t.Context(), "SELECT DATABASE()").Scan(&database))
+			storagetest.Must(t, db.QueryRowContext(t.Context(), "SHOW STATUS LIKE 'Ssl_cipher'").Scan(&name, &cipher))
+			if database != "billet" || (cipher != "") != encrypted {
+				t.Errorf("%s: in the database %q with the cipher %q", options, database, cipher)
+			}
+		}
+		for _, mode := range []string{"ssl-mode=PREFERRED", "ssl-mode=required", "sslmode=require", "sslMode=VERIFY_CA"} {
+			_, _, err := storage.Engines{Engine}.Probe(t.Context(), "", plain+"?"+mode)
+			if err == nil || !strings.Contains(err.Error(), "certificate") {
+				t.Errorf("%s: an unknown certificate gave %v", mode, err)
+			}
+		}
+	})
+}
+
 func TestPrepareCreatesTheDatabaseAndRefusesANewerFormat(t *testing.T) {
 	onBoth(t, "", func(t *testing.T, url string) {
 		d := dial(t, url+"-`"+model.NewID())

@@ -3,7 +3,6 @@
 package neo4j
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
 	"net/http"
@@ -16,10 +15,11 @@ import (
 
 // Engine opens neo4j:// stores.
 var Engine = storage.Engine{
-	Schemes: []string{"neo4j"},
-	Example: "neo4j://neo4j@localhost:7474",
-	Options: storage.TLSOptions,
-	Connect: connect,
+	Schemes:  []string{"neo4j"},
+	Example:  "neo4j://neo4j@localhost:7474",
+	Options:  storage.TLSOptions,
+	Validate: remote.CheckOneHost,
+	Connect:  connect,
 }
 
 //go:embed schema.cypher
@@ -35,11 +35,11 @@ type driver struct {
 }
 
 func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
-	client, server, err := remote.HTTP(a, "7474", "7473")
+	client, server, err := remote.HTTP(a)
 	if err != nil {
 		return nil, err
 	}
-	d := &driver{client, server + "/db/" + url.PathEscape(cmp.Or(a.Path, "neo4j")) + "/query/v2", a.User, a.Password, a.Blog + "/"}
+	d := &driver{client, server + "/db/" + url.PathEscape(a.Database()) + "/query/v2", a.User, a.Password, a.Blog + "/"}
 	if _, err := run[int](ctx, d, "RETURN 1", args{}); err != nil {
 		_ = d.Close()
 		return nil, err

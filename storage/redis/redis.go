@@ -19,10 +19,12 @@ import (
 
 // Engine opens redis:// and rediss:// stores.
 var Engine = storage.Engine{
-	Schemes: []string{"redis", "rediss"},
-	Example: "redis://localhost:6379",
-	Options: append([]string{"master", "sentinel_password_env"}, storage.TLSOptions...),
-	Connect: connect,
+	Schemes:       []string{"redis", "rediss"},
+	Example:       "redis://localhost:6379",
+	Options:       append([]string{"master", "sentinel_password_env"}, storage.TLSOptions...),
+	PasswordAlone: true,
+	Validate:      validate,
+	Connect:       connect,
 }
 
 type driver struct {
@@ -44,10 +46,14 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 	if redis.IsPermissionError(err) {
 		err = nil
 	}
-	if _, clustered := client.(*redis.ClusterClient); !clustered && strings.Contains(info, "cluster_enabled:1") {
+	_, clustered := client.(*redis.ClusterClient)
+	if !clustered && strings.Contains(info, "cluster_enabled:1") {
 		_ = client.Close()
-		options.IsClusterMode = true
+		options.IsClusterMode, clustered = true, true
 		client = redis.NewUniversalClient(options)
+	}
+	if err == nil && clustered && options.DB != 0 {
+		err = storage.Refusal(storage.ErrInvalid, errors.New("on a Cluster billet uses database 0, so the URL names no other"))
 	}
 	if err != nil {
 		_ = client.Close()
@@ -56,20 +62,25 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 	return &driver{client, "billet:{" + a.Blog + "}:"}, nil
 }
 
+func validate(a storage.Address) error {
+	if _, err := strconv.ParseUint(a.Database(), 10, 31); err != nil {
+		return errors.New("what follows the host must be a database's number")
+	}
+	if a.Options.Has("sentinel_password_env") && !a.Options.Has("master") {
+		return errors.New("sentinel_password_env= needs the master= to ask the Sentinels for")
+	}
+	return nil
+}
+
 func clientOptions(a storage.Address) (*redis.UniversalOptions, error) {
-	db, err := strconv.Atoi(cmp.Or(a.Path, "0"))
-	if err != nil {
-		return nil, storage.Refusal(storage.ErrInvalid, errors.New("what follows the host must be a database's number"))
-	}
-	tls, tlsErr := a.TLS(a.Scheme == "rediss")
+	db, _ := strconv.Atoi(a.Database()) // validate has read it
+	tls, tlsErr := a.TLS(false)
 	sentinelPassword, secretErr := a.Secret("sentinel_password_env")
-	master, port := a.Options.Get("master"), "6379"
-	if master != "" {
-		port = "26379"
-	}
 	return &redis.UniversalOptions{
-		Addrs: a.HostsOr(port), DB: db, Username: a.User, Password: a.Password, TLSConfig: tls,
-		MasterName: master, SentinelPassword: sentinelPassword,
+		Addrs: a.Servers(), DB: db, Username: a.User, Password: a.Password, TLSConfig: tls,
+		MasterName: a.Options.Get("master"), SentinelPassword: sentinelPassword,
+		// Or a user without a password would be ignored, and billet would act as the default one.
+		AuthEmptyPassword: a.User != "default",
 		// A retry after a lost reply would run a write twice.
 		MaxRetries:    -1,
 		DialerRetries: 1,

@@ -22,7 +22,13 @@ import (
 )
 
 // Engine opens sqlite:PATH.
-var Engine = storage.Engine{Schemes: []string{"sqlite"}, Example: "sqlite:~/blog.db", Connect: connect}
+var Engine = storage.Engine{
+	Schemes:  []string{"sqlite"},
+	Example:  "sqlite:~/blog.db",
+	Embedded: true,
+	Validate: validate,
+	Connect:  connect,
+}
 
 //go:embed schema.sql
 var schema string
@@ -41,9 +47,6 @@ type driver struct {
 }
 
 func connect(_ context.Context, a storage.Address) (storage.Driver, error) {
-	if a.Path == "" {
-		return nil, storage.Refusal(storage.ErrInvalid, errors.New("the URL names no file, as sqlite:blog.db does"))
-	}
 	path := a.File()
 	// With a deferred lock, a transaction that reads and then writes fails at once when busy.
 	const options = "_txlock=immediate&_busy_timeout=2500&_synchronous=FULL"

@@ -33,26 +33,25 @@ func Repeat(ctx context.Context, try func() (again bool, err error)) error {
 	}
 }
 
-// Host returns the address's one host.
-func Host(a storage.Address, port string) (string, error) {
+// CheckOneHost refuses a list of hosts.
+func CheckOneHost(a storage.Address) error {
 	if len(a.Hosts) > 1 {
-		return "", storage.Refusal(storage.ErrInvalid, errors.New("a "+a.Scheme+" URL takes one host"))
+		return errors.New("a " + a.Scheme + " URL takes one host")
 	}
-	return a.HostsOr(port)[0], nil
+	return nil
 }
 
 // HTTP returns a client for the address's server, and the server's URL.
-func HTTP(a storage.Address, port, tlsPort string) (*http.Client, string, error) {
+func HTTP(a storage.Address) (*http.Client, string, error) {
 	config, err := a.TLS(false)
 	if err != nil {
 		return nil, "", err
 	}
 	scheme := "http://"
 	if config != nil {
-		scheme, port = "https://", tlsPort
+		scheme = "https://"
 	}
-	host, err := Host(a, port)
-	return Client(http.DefaultTransport.(*http.Transport).Clone(), config), scheme + host, err
+	return Client(http.DefaultTransport.(*http.Transport).Clone(), config), scheme + a.Servers()[0], nil
 }
 
 // Client returns a client that keeps enough connections for a batch. It follows
