@@ -5,20 +5,25 @@ jars=$home/programs/cassandra-5.0.9
 
 need_cassandra() { from_maven cassandra-pom.xml "$jars"; }
 
-# launch_cassandra CLIENT_PORT STORAGE_PORT [ADDRESS SEEDS] starts a node; stdin adds to its config.
+# launch_cassandra CLIENT_PORT STORAGE_PORT [ADDRESS SEEDS [DATA_CENTRE]] starts a node; stdin adds to its config.
 launch_cassandra() {
 	local address=${3:-$host} sync=$'periodic\ncommitlog_sync_period: 10000ms' machine=(-Xms1g -Xmx1g)
-	local node=$dir/$address
+	local node=$dir/$address snitch=SimpleSnitch
 	# Such a node is started again and again, which the quick compiler alone does sooner.
 	[[ $durable == no ]] || sync=batch machine=(-Xmx768m -XX:+UseSerialGC -XX:TieredStopAtLevel=1)
 	# In a cluster, a node that hasn't joined within this delay is taken for a client.
 	[[ -n ${4:-} ]] || machine+=(-Dcassandra.ring_delay_ms=0)
 	mkdir "$node"
+	if [[ -n ${5:-} ]]; then
+		snitch=GossipingPropertyFileSnitch
+		printf 'dc=%s\nrack=rack1\n' "$5" >"$node/rackdc.properties"
+		machine+=("-Dcassandra-rackdc.properties=file://$node/rackdc.properties")
+	fi
 	cat - >"$node/cassandra.yaml" <<-EOF
 		$(cat)
 		cluster_name: billet-$name
 		partitioner: org.apache.cassandra.dht.Murmur3Partitioner
-		endpoint_snitch: SimpleSnitch
+		endpoint_snitch: $snitch
 		num_tokens: 1
 		auto_snapshot: false
 		commitlog_sync: $sync
@@ -79,4 +84,17 @@ start_cassandra_cluster() {
 	await logged 3 'Startup complete'
 	await logged 6 'is now UP'
 	echo "cassandra://${nodes[0]}:19044,${nodes[1]}:19044,${nodes[2]}:19044/billet"
+}
+
+# One node in the data centre east, and one in west.
+start_cassandra_centres() {
+	need_cassandra
+	local i nodes=("${host%.*}".{1,2}) centres=(east west)
+	for i in 0 1; do
+		launch_cassandra 19045 17003 "${nodes[i]}" "${nodes[0]}:17003,${nodes[1]}:17003" "${centres[i]}" \
+			<<<"initial_token: $i"
+	done
+	await logged 2 'Startup complete'
+	await logged 2 'is now UP'
+	echo "cassandra://${nodes[0]}:19045,${nodes[1]}:19045/billet"
 }

@@ -1,4 +1,4 @@
-// Package cassandra keeps a blog in Apache Cassandra, at LOCAL_QUORUM.
+// Package cassandra keeps a blog in Apache Cassandra, at QUORUM.
 package cassandra
 
 import (
@@ -20,28 +20,37 @@ import (
 
 // Engine opens cassandra:// stores.
 var Engine = storage.Engine{
-	Schemes: []string{"cassandra"},
-	Example: "cassandra://localhost:9042/billet",
-	Options: append([]string{"dc"}, storage.TLSOptions...),
-	Connect: connect,
+	Schemes:  []string{"cassandra"},
+	Example:  "cassandra://localhost:9042/billet",
+	Options:  append([]string{"dc"}, storage.TLSOptions...),
+	Validate: validate,
+	Connect:  connect,
 }
 
 var keyspacePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,47}$`)
 
 type driver struct {
-	session            *gocql.Session
-	keyspace, blog, dc string
+	session        *gocql.Session
+	keyspace, blog string
+}
+
+func keyspace(a storage.Address) string { return strings.ToLower(a.Database()) }
+
+func validate(a storage.Address) error {
+	if !keyspacePattern.MatchString(keyspace(a)) {
+		return errors.New("a keyspace's name is a letter and up to 47 of a-z, 0-9 and _")
+	}
+	return nil
 }
 
 func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
-	d := &driver{keyspace: strings.ToLower(cmp.Or(a.Path, "billet")), blog: a.Blog, dc: a.Options.Get("dc")}
-	if !keyspacePattern.MatchString(d.keyspace) {
-		return nil, storage.Refusal(storage.ErrInvalid, errors.New("a keyspace's name is a letter and up to 47 of a-z, 0-9 and _"))
-	}
-	cluster, err := d.configure(a)
+	d := &driver{keyspace: keyspace(a), blog: a.Blog}
+	cluster, err := configure(a)
 	if err != nil {
 		return nil, err
 	}
+	centre := &centreFilter{name: a.Options.Get("dc")}
+	cluster.HostFilter = centre
 	// gocql takes no context here, so a session that comes too late is closed again.
 	result := make(chan error)
 	go func() {
@@ -61,15 +70,18 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 		err = ctx.Err()
 	}
 	if err != nil {
-		return nil, explainConnect(err)
+		return nil, cmp.Or(centre.refusal(), explainConnect(err))
 	}
 	return &storage.Stepwise{Steps: d}, nil
 }
 
-func (d *driver) configure(a storage.Address) (*gocql.ClusterConfig, error) {
-	cluster := gocql.NewCluster(a.HostsOr("9042")...)
+func configure(a storage.Address) (*gocql.ClusterConfig, error) {
+	cluster := gocql.NewCluster(a.Servers()...)
 	cluster.ProtoVersion = 4
-	cluster.Consistency, cluster.SerialConsistency = gocql.LocalQuorum, gocql.LocalSerial
+	// Any two quorums of all copies overlap, so that one save wins and every later read sees it, in whichever
+	// data centre. Reads can't stay local: settling a list, and the gate of a move, act on what they find.
+	// With one data centre these levels are the same as the LOCAL_ ones.
+	cluster.Consistency, cluster.SerialConsistency = gocql.Quorum, gocql.Serial
 	cluster.ConnectTimeout, cluster.Timeout = 2500*time.Millisecond, time.Minute
 	cluster.Dialer = &dialer{net.Dialer{Timeout: cluster.ConnectTimeout}}
 	cluster.NumConns = 1
@@ -81,9 +93,6 @@ func (d *driver) configure(a storage.Address) (*gocql.ClusterConfig, error) {
 	// Peers don't say which port they take clients on.
 	_, port, _ := net.SplitHostPort(cluster.Hosts[0])
 	cluster.Port, _ = strconv.Atoi(port) // the address has checked both
-	if d.dc != "" {
-		cluster.HostFilter = gocql.DataCentreHostFilter(d.dc)
-	}
 	if a.User != "" {
 		cluster.Authenticator = gocql.PasswordAuthenticator{Username: a.User, Password: a.Password}
 	}
@@ -185,7 +194,7 @@ func swap(write func() *gocql.Query, decide func() (applied, again bool, err err
 
 // settled reads one row after finishing any transaction on it. It leaves targets alone if there is none.
 func settled(q *gocql.Query, targets ...any) error {
-	if err := q.Consistency(gocql.Consistency(gocql.LocalSerial)).Scan(targets...); !errors.Is(err, gocql.ErrNotFound) {
+	if err := q.Consistency(gocql.Consistency(gocql.Serial)).Scan(targets...); !errors.Is(err, gocql.ErrNotFound) {
 		return err
 	}
 	return nil

@@ -1,12 +1,12 @@
 package cassandra
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gocql/gocql"
@@ -29,20 +29,10 @@ func (d *driver) Exists(ctx context.Context) (bool, error) {
 }
 
 func (d *driver) Prepare(ctx context.Context) error {
-	nodes, err := d.nodes(ctx)
-	if err != nil {
-		return err
-	}
-	// Clients in two data centres would each have a quorum of their own.
-	if d.dc == "" && len(nodes) > 1 {
-		return storage.Refusal(storage.ErrInvalid, fmt.Errorf("dc= must name one of the data centres %q", slices.Sorted(maps.Keys(nodes))))
-	}
 	var found int
-	err = d.query(ctx, "SELECT format FROM @blogs WHERE blog = ?", d.blog).Scan(&found)
+	err := d.query(ctx, "SELECT format FROM @blogs WHERE blog = ?", d.blog).Scan(&found)
 	if code(err) == gocql.ErrCodeInvalid {
-		if err = d.createSchema(ctx, nodes); err == nil {
-			err = gocql.ErrNotFound
-		}
+		err = cmp.Or(d.createSchema(ctx), gocql.ErrNotFound)
 	}
 	if errors.Is(err, gocql.ErrNotFound) {
 		err = d.query(ctx, "INSERT INTO @blogs (blog, format) VALUES (?, ?)", d.blog, format).Exec()
@@ -78,10 +68,14 @@ func (d *driver) replication(ctx context.Context) (replication map[string]string
 	return replication, err
 }
 
-func (d *driver) createSchema(ctx context.Context, nodes map[string]int) error {
+func (d *driver) createSchema(ctx context.Context) error {
 	statements := strings.Split(strings.ReplaceAll(schema, "{keyspace}.", "@"), ";")
 	// Asking first spares a role that may only create tables from being refused.
 	if _, err := d.replication(ctx); errors.Is(err, gocql.ErrNotFound) {
+		nodes, err := d.nodes(ctx)
+		if err != nil {
+			return err
+		}
 		replication := "'class': 'NetworkTopologyStrategy'"
 		for centre, n := range nodes {
 			replication += fmt.Sprintf(", '%s': %d", strings.ReplaceAll(centre, "'", "''"), min(3, n))
@@ -101,13 +95,13 @@ func (d *driver) createSchema(ctx context.Context, nodes map[string]int) error {
 
 func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
 	info := storage.Info{Engine: "Cassandra", Durability: "in the commit log of a quorum"}
-	var centre, sync string
-	if err := d.query(ctx, "SELECT release_version, data_center FROM system.local").Scan(&info.Version, &centre); err != nil {
+	var sync string
+	if err := d.query(ctx, "SELECT release_version FROM system.local").Scan(&info.Version); err != nil {
 		return info, explain(err)
 	}
 	// Not every role may read these, and servers before 4.0 lack the second.
 	if replication, err := d.replication(ctx); err == nil {
-		info.Durability += " of " + replication[centre] + replication["replication_factor"]
+		info.Durability += " of " + describeCopies(replication)
 	}
 	if d.query(ctx, "SELECT value FROM system_views.settings WHERE name = 'commitlog_sync'").Scan(&sync) == nil {
 		if sync == "periodic" {
@@ -117,6 +111,21 @@ func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
 		}
 	}
 	return info, nil
+}
+
+// describeCopies counts the copies that a keyspace keeps in all data centres.
+func describeCopies(replication map[string]string) string {
+	copies, centres := 0, 0
+	for _, factor := range replication {
+		if n, _ := strconv.Atoi(factor); n > 0 { // the class is no number
+			copies += n
+			centres++
+		}
+	}
+	if centres > 1 {
+		return fmt.Sprintf("%d in %d data centres", copies, centres)
+	}
+	return strconv.Itoa(copies)
 }
 
 func (d *driver) Drop(ctx context.Context) error {
