@@ -44,6 +44,22 @@ func TestPostsAndTagsAreAGraph(t *testing.T) {
 	}
 }
 
+func TestASaveKeepsWhatOthersHaveAddedToAPost(t *testing.T) {
+	store, d := open(t)
+	ctx, blog := t.Context(), store.As("ann", nil)
+	post, err := blog.Save(ctx, storagetest.Post("a", 0, "tea"))
+	storagetest.Must(t, err)
+	const add = "MATCH (post:Post {key: $blog + 'a'}) SET post.stars = 5 CREATE (post)-[:CITES]->(post)"
+	storagetest.Must(t, d.exec(ctx, add, args{}))
+	post.Tags = nil
+	_, err = blog.Save(ctx, post)
+	storagetest.Must(t, err)
+	const find = "MATCH (post:Post {key: $blog + 'a'})-[:CITES]->() WHERE post.tags IS NULL RETURN post.stars"
+	if got, err := run[int](ctx, d, find, args{}); !slices.Equal(got, []int{5}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func open(tb testing.TB) (*storage.Store, *driver) {
 	store := storagetest.Open(tb, Engine, storagetest.Server(tb, "neo4j"))
 	d, err := connect(tb.Context(), store.Address)

@@ -10,15 +10,17 @@ import (
 	"billet/storage/internal/document"
 )
 
-// A subquery runs once for each write, and sees what the ones before it did.
+// A subquery runs once for each write, and sees what the ones before it did. A post keeps its node, and
+// with it the relationships and properties that others have added. Its fields lack the tags if it has none.
 var putPosts = locked("Post") + `
 UNWIND $writes AS write
 CALL (write) {
   OPTIONAL MATCH (old:Post {key: write.key})
   WITH old WHERE coalesce(old.rev, '') = write.old
-  DETACH DELETE old
+  FOREACH (entry IN [(old)-[place:ON]->(:List) | place] | DELETE entry)
+  FOREACH (gone IN CASE WHEN write.next IS NULL THEN [old] ELSE [] END | DETACH DELETE gone)
   FOREACH (fields IN CASE WHEN write.next IS NULL THEN [] ELSE [write.next] END |
-    CREATE (post:Post) SET post = fields, post.key = write.key
+    MERGE (post:Post {key: write.key}) REMOVE post.tags SET post += fields
     FOREACH (entry IN write.entries |
       MERGE (list:List {key: entry.list})
       FOREACH (tag IN entry.tag | SET list:Tag, list.name = tag)
