@@ -46,6 +46,7 @@ type driver struct {
 	posts, rows, counters *kivik.DB
 	// conflicts counts the adds that met another.
 	conflicts atomic.Int64
+	safe      remote.Recheck
 }
 
 var prefixPattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,99}$`)
@@ -117,7 +118,7 @@ func (d *driver) Prepare(ctx context.Context) error {
 	if err := d.create(ctx, d.counters, nil); err != nil {
 		return err
 	}
-	if err := d.probe(ctx); err != nil {
+	if err := d.checkSafe(ctx); err != nil {
 		return err
 	}
 	if err := d.create(ctx, d.rows, rowsDesign); err != nil {
@@ -128,7 +129,6 @@ func (d *driver) Prepare(ctx context.Context) error {
 }
 
 func (d *driver) create(ctx context.Context, db *kivik.DB, design []byte) error {
-	// With more copies than one, a cluster may accept both of two racing writes.
 	err := unless(http.StatusPreconditionFailed, d.client.CreateDB(ctx, db.Name(), kivik.Params(map[string]any{"n": 1, "q": 1})))
 	if err != nil || design == nil {
 		return err
@@ -142,7 +142,7 @@ func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
 	if err != nil {
 		return storage.Info{}, explain(err)
 	}
-	return storage.Info{Engine: "CouchDB", Version: server.Version, Durability: "synced to disk"}, nil
+	return storage.Info{Engine: "CouchDB", Version: server.Version, Durability: "synced to disk"}, d.checkCopies(ctx)
 }
 
 func (d *driver) Drop(ctx context.Context) error {

@@ -40,21 +40,50 @@ func TestANewerFormatIsRefused(t *testing.T) {
 	}
 }
 
-func TestAServerThatGarblesTextGetsNoBlog(t *testing.T) {
-	address, err := storage.ParseAddress(storagetest.FreshBlog(t, storagetest.Server(t, "couchdb")))
-	storagetest.Must(t, err)
+// dialAltered connects by way of a proxy that changes some text in each reply.
+func dialAltered(t *testing.T, address storage.Address, text, altered string) storage.Driver {
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address.Hosts[0]})
 	proxy.ModifyResponse = func(r *http.Response) error {
 		body, err := io.ReadAll(r.Body)
-		r.Body = io.NopCloser(bytes.NewReader(bytes.Replace(body, []byte("never never"), []byte("never reven"), 1)))
+		r.Body = io.NopCloser(bytes.NewReader(bytes.Replace(body, []byte(text), []byte(altered), 1)))
 		return err
 	}
-	garbling := httptest.NewServer(proxy)
-	defer garbling.Close()
-	address.Hosts = []string{garbling.Listener.Addr().String()}
+	server := httptest.NewServer(proxy)
+	t.Cleanup(server.Close)
+	address.Hosts = []string{server.Listener.Addr().String()}
 	d, err := connect(t.Context(), address)
 	storagetest.Must(t, err)
-	defer d.Close()
+	t.Cleanup(func() { _ = d.Close() })
+	return d
+}
+
+func TestABlogThatCouldLoseAWriteIsOnlyRead(t *testing.T) {
+	store, _ := open(t)
+	ctx := t.Context()
+	post, err := store.As("ann", nil).Save(ctx, storagetest.Post("a", 0))
+	storagetest.Must(t, err)
+	for reason, d := range map[string]storage.Driver{
+		"n=3":              dialAltered(t, store.Address, `"n":1`, `"n":3`),
+		"file_compression": dialAltered(t, store.Address, "never never", "never reven"),
+	} {
+		storagetest.Must(t, d.Prepare(ctx))
+		_, postErr := d.PutPosts(ctx, []storage.PostWrite{{Old: &post.Head}})
+		_, rowErr := d.PutRows(ctx, []storage.RowWrite{{Row: storage.Row{RowKey: storage.RowKey{Key: "k"}, Rev: "r"}}})
+		for _, err := range []error{postErr, rowErr, d.Add(ctx, "n", []string{"ann"}, 1)} {
+			if err == nil || !strings.Contains(err.Error(), reason) {
+				t.Errorf("got %v, want %q", err, reason)
+			}
+		}
+		if posts, err := d.GetPosts(ctx, []string{"a"}); len(posts) != 1 {
+			t.Errorf("got %v, %v", posts, err)
+		}
+	}
+}
+
+func TestAServerThatGarblesTextGetsNoBlog(t *testing.T) {
+	address, err := storage.ParseAddress(storagetest.FreshBlog(t, storagetest.Server(t, "couchdb")))
+	storagetest.Must(t, err)
+	d := dialAltered(t, address, "never never", "never reven")
 	for range 2 { // the first try leaves nothing that passes for a blog
 		if err := d.Prepare(t.Context()); !errors.Is(err, storage.ErrInvalid) || !strings.Contains(err.Error(), "file_compression") {
 			t.Errorf("got %v", err)

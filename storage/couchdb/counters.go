@@ -55,7 +55,7 @@ func (d *driver) addToShare(ctx context.Context, name string, owners []string, n
 		}
 		docs[i] = next
 	}
-	saved, err := save(ctx, d.counters, docs)
+	saved, err := d.save(ctx, d.counters, docs)
 	for i, ok := range saved {
 		if !ok {
 			refused = append(refused, owners[i])

@@ -56,9 +56,12 @@ func documents[T any](ctx context.Context, db *kivik.DB, q query) ([]T, error) {
 }
 
 // save tells of each document whether it was stored. _bulk_docs succeeds even if none was.
-func save(ctx context.Context, db *kivik.DB, docs []any) ([]bool, error) {
+func (d *driver) save(ctx context.Context, db *kivik.DB, docs []any) ([]bool, error) {
 	if len(docs) == 0 {
 		return nil, nil
+	}
+	if err := d.checkSafe(ctx); err != nil {
+		return nil, err
 	}
 	results, err := db.BulkDocs(ctx, docs)
 	if err != nil {
@@ -82,7 +85,7 @@ type change struct {
 }
 
 // swap checks billet's revisions itself, and has CouchDB check that nothing has changed since.
-func swap(ctx context.Context, db *kivik.DB, changes []change) ([]bool, error) {
+func (d *driver) swap(ctx context.Context, db *kivik.DB, changes []change) ([]bool, error) {
 	type version struct {
 		envelope
 		Rev model.Revision
@@ -116,7 +119,7 @@ func swap(ctx context.Context, db *kivik.DB, changes []change) ([]bool, error) {
 			docs = append(docs, c.next(e))
 		}
 	}
-	saved, err := save(ctx, db, docs)
+	saved, err := d.save(ctx, db, docs)
 	applied := make([]bool, len(changes))
 	for i, ok := range saved {
 		applied[due[i]] = ok

@@ -36,7 +36,7 @@ func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bo
 			changes[i].next = func(e envelope) any { return post{e, document.FromPost(*w.New)} }
 		}
 	}
-	applied, err := swap(ctx, d.posts, changes)
+	applied, err := d.swap(ctx, d.posts, changes)
 	if slices.Contains(applied, true) {
 		// Views catch up when they are read. After an import that would take the
 		// first reader past its deadline, so each writer does its share.

@@ -3,11 +3,49 @@ package couchdb
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"net/http"
 	"strings"
+	"time"
+
+	"github.com/go-kivik/kivik/v4"
 
 	"billet/model"
 	"billet/storage"
 )
+
+// safeAge is how long writes rely on checkSafe. A server may be set up otherwise while billet runs.
+const safeAge = time.Minute
+
+// checkSafe refuses a server on which a write could be lost without an error.
+func (d *driver) checkSafe(ctx context.Context) error {
+	return d.safe.Do("", safeAge, func() error {
+		if err := d.checkCopies(ctx); err != nil {
+			return err
+		}
+		return d.probe(ctx)
+	})
+}
+
+// checkCopies refuses a database that someone has created with several copies. A cluster may then accept
+// both of two racing writes, and hide one of them later.
+func (d *driver) checkCopies(ctx context.Context) error {
+	return storage.DoEach(ctx, []*kivik.DB{d.posts, d.rows, d.counters}, func(ctx context.Context, db *kivik.DB) error {
+		stats, err := db.Stats(ctx)
+		if err != nil {
+			return unless(http.StatusNotFound, err)
+		}
+		if stats.Cluster == nil || stats.Cluster.Replicas <= 1 {
+			return nil
+		}
+		const reason = "billet writes nothing here, as %s has n=%d copies, which may each accept another of two racing saves"
+		return &storage.Error{
+			Kind:   storage.ErrDenied,
+			Reason: fmt.Sprintf(reason, db.Name(), stats.Cluster.Replicas),
+			Next:   "copy the blog to another blog= with billet copy, which creates its databases with n=1",
+		}
+	})
+}
 
 // probe refuses a server that doesn't give text back as it took it. Some builds
 // have a miscompiled Snappy, which garbles repeated words and reports nothing.

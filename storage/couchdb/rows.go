@@ -25,7 +25,7 @@ func (d *driver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool
 			changes[i].next = func(e envelope) any { return row{e, document.FromRow(w.Row)} }
 		}
 	}
-	return swap(ctx, d.rows, changes)
+	return d.swap(ctx, d.rows, changes)
 }
 
 func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) ([]storage.Row, error) {
