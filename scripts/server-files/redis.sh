@@ -8,7 +8,16 @@ launch_redis() {
 	local node=$dir/$1
 	shift
 	mkdir "$node"
-	{ printf 'bind %s\nappendonly %s\nset-proc-title no\ndir "%s"\n' "$host" "$durable" "$node" && cat; } >"$node/redis.conf"
+	# Unless it announces its address, its peers look for it on 127.0.0.1, where the usual servers are.
+	cat >"$node/redis.conf" <<-EOF
+		bind $host
+		cluster-announce-ip $host
+		replica-announce-ip $host
+		appendonly $durable
+		set-proc-title no
+		dir "$node"
+		$(cat)
+	EOF
 	launch redis-server "$node/redis.conf" "$@"
 }
 
