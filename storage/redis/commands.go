@@ -2,6 +2,7 @@ package redis
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -12,18 +13,30 @@ import (
 	"billet/storage"
 )
 
-// exec sends the queued commands in one round trip, to the blog's own node: a
-// Cluster client would send them again after a lost reply.
+// sender is exec or write.
+type sender func(ctx context.Context, queue func(redis.Pipeliner)) error
+
+// exec sends the queued commands in one round trip. They must only read.
 func (d *driver) exec(ctx context.Context, queue func(redis.Pipeliner)) error {
+	return d.onNode(ctx, func(node *redis.Client) error { return send(ctx, node, queue) })
+}
+
+func send(ctx context.Context, node *redis.Client, queue func(redis.Pipeliner)) error {
+	pipe := node.Pipeline()
+	queue(pipe)
+	_, err := pipe.Exec(ctx)
+	return err
+}
+
+// onNode talks to the blog's own node: a Cluster client would send a command again after a lost reply.
+func (d *driver) onNode(ctx context.Context, talk func(*redis.Client) error) error {
 	for attempt := 1; ; attempt++ {
 		node, err := d.node(ctx)
 		if err == nil {
-			pipe := node.Pipeline()
-			queue(pipe)
-			_, err = pipe.Exec(ctx)
+			err = talk(node)
 		}
 		cluster, clustered := d.client.(*redis.ClusterClient)
-		if err == nil || !clustered {
+		if err == nil || errors.Is(err, redis.Nil) || !clustered {
 			return explain(err)
 		}
 		cluster.ReloadState(ctx)
@@ -36,8 +49,9 @@ func (d *driver) exec(ctx context.Context, queue func(redis.Pipeliner)) error {
 }
 
 // eval runs a script. Its text is sent each time, so the server never lacks it.
-func (d *driver) eval(ctx context.Context, script string, keys []string, args ...string) (reply *redis.Cmd) {
-	if err := d.exec(ctx, func(pipe redis.Pipeliner) { reply = pipe.Do(ctx, evalCommand(script, keys, args)...) }); err != nil {
+func (d *driver) eval(ctx context.Context, by sender, script string, keys []string, args ...string) (reply *redis.Cmd) {
+	err := by(ctx, func(pipe redis.Pipeliner) { reply = pipe.Do(ctx, evalCommand(script, keys, args)...) })
+	if err != nil {
 		return redis.NewCmdResult(nil, err)
 	}
 	return reply
@@ -52,7 +66,7 @@ func evalCommand(script string, keys, args storage.Fields) []any {
 // transactions would hide MOVED, READONLY and OOM behind EXECABORT, even from itself.
 func (d *driver) transact(ctx context.Context, commands [][]any) ([]any, error) {
 	var end *redis.Cmd
-	err := d.exec(ctx, func(pipe redis.Pipeliner) {
+	err := d.write(ctx, func(pipe redis.Pipeliner) {
 		pipe.Do(ctx, "MULTI")
 		for _, command := range commands {
 			pipe.Do(ctx, command...)
@@ -98,13 +112,17 @@ func (d *driver) scanSet(ctx context.Context, set, token string) (members []stri
 // scanVersions scans a sorted set whose members are a name, a gap and a revision.
 func scanVersions[K comparable](ctx context.Context, d *driver, set, gap, token string, key func(name string) K) ([]storage.Version[K], string, error) {
 	members, next, err := d.scanSet(ctx, set, token)
+	if name, _, more := strings.Cut(next, gap); more {
+		next = name + gap + separator // past any revision that it has by then
+	}
+	return parseVersions(members, gap, key), next, err
+}
+
+func parseVersions[K comparable](members []string, gap string, key func(name string) K) []storage.Version[K] {
 	versions := make([]storage.Version[K], len(members))
 	for i, member := range members {
 		name, rev, _ := strings.Cut(member, gap)
 		versions[i] = storage.Version[K]{Key: key(name), Rev: model.Revision(rev)}
 	}
-	if name, _, more := strings.Cut(next, gap); more {
-		next = name + gap + separator // past any revision that it has by then
-	}
-	return versions, next, err
+	return versions
 }

@@ -12,7 +12,7 @@ import (
 // Each owner has a hash of counters, and a sorted set names the owners.
 
 func (d *driver) Add(ctx context.Context, name string, owners []string, n int64) error {
-	return d.exec(ctx, func(pipe redis.Pipeliner) {
+	return d.write(ctx, func(pipe redis.Pipeliner) {
 		for _, owner := range owners {
 			pipe.ZAdd(ctx, d.prefix+"counted", redis.Z{Member: owner})
 			pipe.HIncrBy(ctx, d.prefix+"counters:"+owner, name, n)
@@ -30,7 +30,7 @@ func (d *driver) Totals(ctx context.Context, owner string) (map[string]int64, er
 }
 
 func (d *driver) ScanCounters(ctx context.Context, token string) ([]storage.Counter, string, error) {
-	owners, next, err := d.scanSet(ctx, "counted", token)
+	owners, next, err := d.scanOwners(ctx, token)
 	if err != nil {
 		return nil, "", err
 	}
@@ -42,4 +42,14 @@ func (d *driver) ScanCounters(ctx context.Context, token string) ([]storage.Coun
 		}
 	}
 	return counters, next, err
+}
+
+func (d *driver) scanOwners(ctx context.Context, token string) (owners []string, next string, err error) {
+	if token == "" {
+		owners, trusted, err := d.survey(ctx, "counted", "counters:")
+		if !trusted || err != nil {
+			return owners, "", err
+		}
+	}
+	return d.scanSet(ctx, "counted", token)
 }

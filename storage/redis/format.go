@@ -13,21 +13,34 @@ const format = 2
 
 // Exists also looks for posts and rows, since a server that evicts keys may have dropped the format.
 func (d *driver) Exists(ctx context.Context) (bool, error) {
-	found, err := d.client.Exists(ctx, d.prefix+"format", d.prefix+"slugs", d.prefix+"rowindex").Result()
-	return found > 0, explain(err)
+	found, err := d.client.Exists(ctx, append(d.rowKeys(), d.prefix+"format", d.prefix+"slugs")...).Result()
+	if found > 0 || err != nil {
+		return found > 0, explain(err)
+	}
+	slugs, _, err := d.survey(ctx, "slugs", "post:")
+	return len(slugs) > 0, err
 }
 
 func (d *driver) Prepare(ctx context.Context) error {
 	found, err := d.client.Get(ctx, d.prefix+"format").Int()
 	switch {
-	case errors.Is(err, redis.Nil):
-		return explain(d.client.SetNX(ctx, d.prefix+"format", format, 0).Err())
+	case errors.Is(err, redis.Nil): // a new blog, or one of either format that has lost the key
+		err = d.gatherRows(ctx)
+		if _, readOnly := errors.AsType[unsafeError](err); readOnly {
+			return nil
+		}
 	case err != nil:
 		return explain(err)
 	case found == 1:
-		return d.gatherRows(ctx)
+		err = d.gatherRows(ctx)
+	default:
+		err = storage.CheckFormat(found, format)
 	}
-	return storage.CheckFormat(found, format)
+	if err != nil {
+		return err
+	}
+	_ = d.mendRowIndex(ctx) // a client that may not write can read without it
+	return nil
 }
 
 // gatherRow moves a row out of its shelf's values, revisions and keys, unless another client has.
@@ -49,9 +62,9 @@ func (d *driver) gatherRows(ctx context.Context) error {
 		if err != nil {
 			return err
 		} else if len(names) == 0 {
-			return explain(d.client.Set(ctx, d.prefix+"format", 2, 0).Err())
+			return d.write(ctx, func(pipe redis.Pipeliner) { pipe.Set(ctx, d.prefix+"format", 2, 0) })
 		}
-		err = d.exec(ctx, func(pipe redis.Pipeliner) {
+		err = d.write(ctx, func(pipe redis.Pipeliner) {
 			for _, name := range names {
 				shelf, key := storage.SplitPair(name)
 				keys := append(d.rowKeys(), d.prefix+"allrows", d.prefix+"rows:"+shelf, d.prefix+"revs:"+shelf, d.prefix+"keys:"+shelf)

@@ -80,7 +80,7 @@ func (d *driver) merged(ctx context.Context, r storage.Range, start string) ([]s
 		keys[i] = d.listKey(list)
 	}
 	if len(keys) > 1 {
-		return d.eval(ctx, merge, keys, start, strconv.FormatBool(r.Newer), strconv.Itoa(r.Limit)).StringSlice()
+		return d.eval(ctx, d.exec, merge, keys, start, strconv.FormatBool(r.Newer), strconv.Itoa(r.Limit)).StringSlice()
 	}
 	return d.lexRange(ctx, keys[0], start, r.Newer, r.Limit)
 }
@@ -97,7 +97,7 @@ func (d *driver) Mend(ctx context.Context, list model.List, strays []model.Head)
 	for _, stray := range strays {
 		args = append(args, storage.SortKey(stray.Cursor()))
 	}
-	return d.eval(ctx, mend, []string{d.listKey(list), d.prefix + "sizes"}, args...).Err()
+	return d.eval(ctx, d.write, mend, []string{d.listKey(list), d.prefix + "sizes"}, args...).Err()
 }
 
 func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
@@ -112,5 +112,15 @@ func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, 
 }
 
 func (d *driver) ScanPosts(ctx context.Context, token string) ([]storage.Version[string], string, error) {
+	if token == "" {
+		slugs, trusted, err := d.survey(ctx, "slugs", "post:")
+		if err != nil {
+			return nil, "", err
+		}
+		if !trusted {
+			versions, err := d.postVersions(ctx, slugs)
+			return versions, "", err
+		}
+	}
 	return scanVersions(ctx, d, "slugs", " ", token, func(slug string) string { return slug })
 }

@@ -47,7 +47,7 @@ func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bo
 		keys, args = append(keys, d.listKey(list)), append(args, string(list), string(t.leaving), string(t.joining))
 	}
 	if staging == nil { // a server that is out of memory refuses any transaction, but still deletes
-		return d.eval(ctx, putPosts, keys, args...).BoolSlice()
+		return d.eval(ctx, d.write, putPosts, keys, args...).BoolSlice()
 	}
 	replies, err := d.transact(ctx, append(staging, evalCommand(putPosts, keys, args), cleanup))
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"billet/storage"
+	"billet/storage/internal/remote"
 )
 
 // Engine opens redis:// and rediss:// stores.
@@ -32,6 +33,7 @@ type driver struct {
 	// prefix has the blog's name in braces, which keeps its keys on one node of
 	// a Cluster, where one script can reach them all.
 	prefix string
+	policy remote.Recheck
 }
 
 func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
@@ -59,7 +61,7 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 		_ = client.Close()
 		return nil, explain(err)
 	}
-	return &driver{client, "billet:{" + a.Blog + "}:"}, nil
+	return &driver{client: client, prefix: "billet:{" + a.Blog + "}:"}, nil
 }
 
 func validate(a storage.Address) error {
@@ -137,7 +139,10 @@ func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
 	default:
 		info.Durability, info.Volatile = "in memory only", true
 	}
-	return info, explain(ping.Err())
+	if ping.Err() != nil {
+		return info, explain(ping.Err())
+	}
+	return info, checkPolicy(ctx, node)
 }
 
 func (d *driver) Drop(ctx context.Context) error {

@@ -3,6 +3,7 @@ package redis
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -35,7 +36,7 @@ func (d *driver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool
 	for _, w := range writes {
 		args = append(args, document.RowID(w.RowKey), string(w.Old), string(w.Rev), string(w.Rev)+nul+string(w.Value))
 	}
-	return d.eval(ctx, putRows, d.rowKeys(), args...).BoolSlice()
+	return d.eval(ctx, d.write, putRows, d.rowKeys(), args...).BoolSlice()
 }
 
 func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storage.RowKey]storage.Row, error) {
@@ -53,7 +54,7 @@ func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storag
 }
 
 // sliceRows runs a command on the index, and returns each name with what is stored there.
-const sliceRows = `
+const sliceRows = ifRowsIndexed + `
 local found = {}
 for i, member in ipairs(redis.call(ARGV[1], KEYS[2], '(' .. ARGV[2], '(' .. ARGV[3], 'LIMIT', 0, ARGV[4])) do
   local name = string.sub(member, 1, string.find(member, '\0', 1, true) - 1)
@@ -68,7 +69,10 @@ func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) ([]storage.R
 	if r.Reverse {
 		command, start, end = "ZREVRANGEBYLEX", high, low
 	}
-	parts, err := d.eval(ctx, sliceRows, d.rowKeys(), command, start, end, strconv.Itoa(r.Limit)).StringSlice()
+	parts, err := d.eval(ctx, d.exec, sliceRows, d.rowKeys(), command, start, end, strconv.Itoa(r.Limit)).StringSlice()
+	if errors.Is(err, redis.Nil) {
+		return d.sliceUnindexed(ctx, r)
+	}
 	rows := make([]storage.Row, len(parts)/2)
 	for i := range rows {
 		rows[i] = parseRow(document.RowKey(parts[2*i]), parts[2*i+1])
@@ -77,5 +81,15 @@ func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) ([]storage.R
 }
 
 func (d *driver) ScanRows(ctx context.Context, token string) ([]storage.Version[storage.RowKey], string, error) {
+	if token == "" {
+		indexed, err := d.rowsIndexed(ctx)
+		if err != nil {
+			return nil, "", err
+		}
+		if !indexed {
+			versions, err := d.scanUnindexed(ctx)
+			return versions, "", err
+		}
+	}
 	return scanVersions(ctx, d, "rowindex", nul, token, document.RowKey)
 }
