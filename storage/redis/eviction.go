@@ -40,8 +40,8 @@ func checkPolicy(ctx context.Context, node *redis.Client) error {
 	if !strings.HasPrefix(policy, "allkeys-") || info.Item("Memory", "maxmemory") == "0" {
 		return nil
 	}
-	return unsafeServer(
-		fmt.Sprintf("billet writes nothing here, as maxmemory-policy %s lets the server delete posts when it is full", policy),
+	const reason = "billet writes nothing here, as maxmemory-policy %s lets the server delete posts when it is full"
+	return unsafeServer(fmt.Sprintf(reason, policy),
 		"run CONFIG SET maxmemory-policy noeviction, and set it in redis.conf or at your provider too")
 }
 

@@ -55,7 +55,7 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 		client = redis.NewUniversalClient(options)
 	}
 	if err == nil && clustered && options.DB != 0 {
-		err = storage.Refusal(storage.ErrInvalid, errors.New("on a Cluster billet uses database 0, so the URL names no other"))
+		err = storage.Refusal(storage.ErrInvalid, errors.New("a Cluster has only the database 0"))
 	}
 	if err != nil {
 		_ = client.Close()

@@ -50,8 +50,8 @@ func (d *driver) survey(ctx context.Context, index, prefix string) (names []stri
 func walk(ctx context.Context, node *redis.Client, prefix string) ([]string, error) {
 	var names []string
 	keys := node.Scan(ctx, 0, prefix+"*", 10*storage.ScanSize).Iterator()
-	for keys.Next(ctx) {
-		names = append(names, strings.TrimPrefix(keys.Val(), prefix))
+	for key := range keys.Vals(ctx) {
+		names = append(names, strings.TrimPrefix(key, prefix))
 	}
 	slices.Sort(names)
 	return slices.Compact(names), keys.Err() // SCAN may repeat a key
