@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -52,6 +51,8 @@ type File struct {
 	parts parts
 	// from gives the keys that each field was read from.
 	from map[field][]string
+	// emptied has the fields that it names without a value.
+	emptied map[field]bool
 }
 
 type field int
@@ -97,7 +98,7 @@ func Parse(data []byte, dialect Dialect) (File, error) {
 	} else if err != nil {
 		return File{}, err
 	}
-	f := File{HasMatter: p.syntax != noMatter, parts: p, from: map[field][]string{}}
+	f := File{HasMatter: p.syntax != noMatter, parts: p, from: map[field][]string{}, emptied: emptiedIn(tree)}
 	f.Body, f.Front = p.body, encodeLike(data, p.opening+p.matter+p.closing)
 	if err := f.read(tree, dialect); err != nil {
 		return File{}, err
@@ -258,22 +259,6 @@ func Heading(body string) string {
 		return ""
 	}
 	return strings.TrimSpace(found[1] + found[2])
-}
-
-// Over returns post with what the file says in place of its own.
-func (f File) Over(post model.Post) model.Post {
-	post.Body = f.Body
-	post.Title, post.Slug, post.Lang = cmp.Or(f.Title, post.Title), cmp.Or(f.Slug, post.Slug), cmp.Or(f.Lang, post.Lang)
-	post.Summary, post.Byline, post.Extra = cmp.Or(f.Summary, post.Summary), cmp.Or(f.Byline, post.Byline), cmp.Or(f.Extra, post.Extra)
-	if f.from[tagsField] != nil {
-		post.Tags = slices.Clone(f.Tags)
-	}
-	if !f.Date.IsZero() {
-		if post.Date = f.Date; post.Status == model.Undated {
-			post.Status = model.Draft
-		}
-	}
-	return post
 }
 
 // Extra reads the texts under some keys of a post's further front matter.

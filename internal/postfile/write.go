@@ -78,7 +78,29 @@ func Rewrite(data []byte, was, now model.Post, dialect Dialect) ([]byte, error) 
 	p := f.parts
 	p.body = now.Body
 	tree, _ := p.tree() // Parse has read it
-	edits := f.edits(tree, was, now, dialect)
+	return encodeLike(data, p.edited(tree, f.edits(tree, was, now, dialect))), nil
+}
+
+// AsDraft returns a file with the flags that hold it back in some dialects, and all else as it stood.
+func AsDraft(data []byte, dialects ...Dialect) ([]byte, error) {
+	f, err := Parse(data, Dialect{})
+	if err != nil {
+		return nil, err
+	}
+	tree, _ := f.parts.tree() // Parse has read it
+	var edits []edit
+	for _, dialect := range slices.Compact(dialects) {
+		key := dialect.draftKey()
+		flag := draftNode(key, true)
+		if old := tree.get(key); old == nil || old.Tag != flag.Tag || !strings.EqualFold(old.Value, flag.Value) {
+			edits = append(edits, edit{key, flag})
+		}
+	}
+	return encodeLike(data, f.parts.edited(tree, edits)), nil
+}
+
+// edited returns the file's text with some edits made. tree is its front matter.
+func (p parts) edited(tree mapping, edits []edit) string {
 	if len(edits) > 0 && p.syntax == noMatter {
 		newline := plain.Newline(p.body)
 		p.syntax, p.opening, p.closing = yamlMatter, "---"+newline, "---"+newline
@@ -97,7 +119,7 @@ func Rewrite(data []byte, was, now model.Post, dialect Dialect) ([]byte, error) 
 			p.matter = strings.TrimSpace(p.matter)
 		}
 	}
-	return encodeLike(data, p.opening+p.matter+p.closing+p.body), nil
+	return p.opening + p.matter + p.closing + p.body
 }
 
 // encodeLike writes text in the encoding that a file's byte-order mark names.
@@ -134,7 +156,7 @@ func (f File) edits(tree mapping, was, now model.Post, dialect Dialect) (edits [
 	hidden := func(p model.Post) bool { return p.Draft() && p.Status != model.Scheduled }
 	if hidden(was) != hidden(now) {
 		keys := f.from[draftField]
-		if keys == nil && hidden(now) {
+		if keys == nil { // a draft without a flag was one by its section or its site, which the flag overrules
 			keys = []string{dialect.draftKey()}
 		}
 		for _, key := range keys {
