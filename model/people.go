@@ -117,7 +117,11 @@ type Attachment struct {
 	Ref string `json:"ref"`
 	// Path is where it was imported from, within the imported folder.
 	Path string `json:"path,omitempty"`
+	// From is a sum of the absolute name of the file that it was read from.
+	From string `json:"from,omitempty"`
 	File File   `json:"file"`
+	// PrivateSum is the SHA-256 of the image without its location, if that is known.
+	PrivateSum string `json:"private_sha256,omitempty"`
 }
 
 // Counter names a kind of thing that an author hasn't seen yet.

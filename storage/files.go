@@ -2,6 +2,7 @@ package storage
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -114,7 +115,8 @@ func (s *Store) readFile(ctx context.Context, file model.File) ([]byte, error) {
 }
 
 // Attach stores an image for a post of the author's, which needn't be saved
-// yet, in place of any with the same Ref.
+// yet, in place of any with the same Ref. A copy that was exported without its
+// location doesn't replace the image that it was made of.
 func (b *Blog) Attach(ctx context.Context, post model.Head, a model.Attachment, data []byte) error {
 	if err := b.mayAttach(ctx, post); err != nil {
 		return err
@@ -124,13 +126,49 @@ func (b *Blog) Attach(ctx context.Context, post model.Head, a model.Attachment, 
 		if err != nil || item.Value.File.Sum == Sum(data) {
 			return err
 		}
+		if old := item.Value; old.File.ID != "" && (a.From == "" || a.From != old.From) {
+			if same, err := b.IsCopy(ctx, old, data); same || err != nil {
+				return err
+			}
+		}
 		if a.File, err = b.store.newFile(data); err != nil {
 			return err
 		}
+		a.Path, a.PrivateSum = cmp.Or(a.Path, item.Value.Path), Sum(picture.Private(data))
 		if applied, err := b.store.refile(ctx, item.Put(a), item.Value.File, a.File, data); applied || err != nil {
 			return err
 		}
 	}
+}
+
+// IsCopy reports whether data is a stored image, with its location or without.
+func (b *Blog) IsCopy(ctx context.Context, a model.Attachment, data []byte) (bool, error) {
+	sum := Sum(data)
+	if sum == a.File.Sum || a.PrivateSum != "" {
+		return sum == a.File.Sum || sum == a.PrivateSum, nil
+	}
+	stored, err := b.store.readFile(ctx, a.File)
+	if errors.Is(err, ErrNotFound) {
+		return false, nil
+	}
+	return err == nil && bytes.Equal(picture.Private(stored), data), err
+}
+
+// Detach removes the images with some Refs from a post of the author's.
+func (b *Blog) Detach(ctx context.Context, post model.Head, refs []string) error {
+	if err := b.mayAttach(ctx, post); err != nil {
+		return err
+	}
+	for _, ref := range refs {
+		item, err := attachments.Get(ctx, b.d, post.ID, Sum([]byte(ref)))
+		if err == nil && item.Value.File.ID != "" {
+			_, err = b.store.refile(ctx, item.Delete(), item.Value.File, model.File{}, nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *Blog) mayAttach(ctx context.Context, post model.Head) error {
@@ -158,6 +196,12 @@ func (b *Blog) Attachment(ctx context.Context, post model.Post, a model.Attachme
 		data = picture.Private(data)
 	}
 	return data, err
+}
+
+// PrivateAttachment is Attachment without the location, also for the owner.
+func (b *Blog) PrivateAttachment(ctx context.Context, post model.Post, a model.Attachment) ([]byte, error) {
+	data, err := b.Attachment(ctx, post, a)
+	return picture.Private(data), err
 }
 
 // Bulky reports whether a family's rows tend to be as large as a row can be.

@@ -33,6 +33,9 @@ type Origin struct {
 	WasExtra string `json:"was_extra,omitempty"`
 	// Wanted is the slug that the file asked for.
 	Wanted string `json:"wanted"`
+	// Images are those that an export has put where the site's generator
+	// publishes them, by their paths. They are withdrawn with the post.
+	Images []string `json:"images,omitempty"`
 
 	// Address is the path that the post had on its old site.
 	Address      string        `json:"address,omitempty"`

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"billet/internal/folder"
 	"billet/internal/postfile"
 	"billet/model"
 	"billet/storage"
@@ -28,27 +29,34 @@ func openInput(name string) (io.ReadCloser, error) {
 	return os.Open(name)
 }
 
-func readPostFile(name string) (file postfile.File, err error) {
-	input, err := openInput(name)
-	if err != nil {
-		return file, err
-	}
-	defer input.Close()
-	data, err := postfile.Read(input)
-	if err == nil {
-		file, err = postfile.Parse(data, postfile.Dialect{})
-	}
+// postInput is the file that new or edit was given.
+type postInput struct {
+	*folder.Input
+	// name is what to call it in a message.
+	name string
+}
+
+func readPostInput(name string) (in postInput, err error) {
 	if name == "-" {
-		name = "standard input"
+		in.name = "standard input"
+		in.Input, err = folder.ReadStream(os.Stdin)
+	} else {
+		in.name = name
+		in.Input, err = folder.ReadFile(name)
 	}
 	if err != nil {
-		return file, fmt.Errorf("%s: %w", name, err)
+		return in, fmt.Errorf("%s: %w", in.name, err)
 	}
-	for _, note := range file.Notes {
-		say("%s: %s", name, note)
+	return in, nil
+}
+
+// save stores a post with the file's images, and says what was decided for the author.
+func (in postInput) save(ctx context.Context, blog *storage.Blog, from string, post model.Post) (model.Post, error) {
+	post, err := in.Save(ctx, blog, from, post)
+	for _, note := range in.Notes {
+		say("%s: %s", in.name, note)
 	}
-	file.Slug = model.SlugFor(file.Slug)
-	return file, nil
+	return post, err
 }
 
 func (a *app) newCommand() *cobra.Command {
@@ -61,13 +69,15 @@ func (a *app) newCommand() *cobra.Command {
 				return usageError{err}
 			}
 		}
-		var file postfile.File
+		var file postInput
+		post := model.NewPost()
 		if len(args) > 0 {
-			if file, err = readPostFile(args[0]); err != nil {
+			if file, err = readPostInput(args[0]); err != nil {
 				return err
 			}
+			post = file.Over(post)
+			post.Extra = file.Extra // with its empty keys, as import keeps them
 		}
-		post := file.Over(model.NewPost())
 		post.Title, post.Slug = cmp.Or(given.Title, post.Title, postfile.Heading(post.Body)), cmp.Or(given.Slug, post.Slug)
 		if post.Tags = slices.Concat(post.Tags, given.Tags); !given.Date.IsZero() {
 			post.Date, post.Status = given.Date, model.Draft
@@ -88,7 +98,7 @@ func (a *app) newCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if post, err = blog.Save(ctx, post); errors.Is(err, storage.ErrExists) {
+		if post, err = file.save(ctx, blog, post.Slug, post); errors.Is(err, storage.ErrExists) {
 			return fmt.Errorf("%w, to give with --slug", err)
 		}
 		return a.stored(blog, post, err)
@@ -106,7 +116,7 @@ func (a *app) editCommand() *cobra.Command {
 		if len(args) == 1 {
 			return a.open(ctx, screen.ToEditor{Slug: args[0]})
 		}
-		file, err := readPostFile(args[1])
+		file, err := readPostInput(args[1])
 		if err != nil {
 			return err
 		}
@@ -119,12 +129,16 @@ func (a *app) editCommand() *cobra.Command {
 			return err
 		}
 		post := file.Over(old)
+		if strings.TrimSpace(post.Body) == "" && strings.TrimSpace(old.Body) != "" {
+			post.Body = old.Body
+			file.Notes = append(file.Notes, "it has only front matter, so the post's text stays")
+		}
 		if file.Status == model.Draft {
 			post.Unpublish()
 		} else if post.Status == model.Published {
 			post.Publish(time.Now())
 		}
-		post, err = blog.Replace(ctx, old.Slug, post)
+		post, err = file.save(ctx, blog, old.Slug, post)
 		return a.stored(blog, post, err)
 	})
 }

@@ -8,14 +8,12 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"net/url"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"billet/internal/postfile"
-	"billet/internal/refs"
 	"billet/model"
 	"billet/storage"
 )
@@ -35,6 +33,8 @@ type exporter struct {
 	drafts  bool
 	// home is where new files go.
 	home string
+	// shown has the images of the public posts that have been written so far.
+	shown map[string]bool
 }
 
 // Export writes all published posts and the author's drafts into a folder.
@@ -69,7 +69,7 @@ func (out *exporter) all(ctx context.Context) (err error) {
 	if out.links, err = loadLinks(ctx, out.blog); err != nil {
 		return err
 	}
-	out.home = out.findHome()
+	out.home, out.shown = out.findHome(), map[string]bool{}
 	present, _ := fs.Glob(out.root.FS(), "[^.]*")
 	total, _, _ := out.blog.Count(ctx, storage.Filter{})
 	done, allNew := 0, true
@@ -176,6 +176,9 @@ func (out *exporter) render(post model.Post, origin storage.Origin, here bool) (
 		was.Extra = origin.WasExtra
 	}
 	data, err = postfile.Rewrite(origin.Front, was, post, dialect)
+	if err == nil && needsFlag(post) && out.links.imported(post.ID).File != out.absolute(name) {
+		data, err = out.flagged(name, data, dialect)
+	}
 	return name, data, err
 }
 
@@ -212,14 +215,20 @@ func (out *exporter) post(ctx context.Context, post model.Post, item storage.Ite
 		out.tell(entry)
 		return nil, nil
 	}
-	if entry.Note, err = out.images(ctx, post, name, out.follows(origin, here) && origin.Imported); err != nil {
+	images := imageWriter{exporter: out, post: post, file: name, asImported: out.follows(origin, here) && origin.Imported}
+	if here {
+		images.public = slices.Clone(origin.Images)
+	}
+	if err := images.writeAll(ctx); err != nil {
 		return nil, err
 	}
+	entry.Note = strings.Join(images.problems, "; ")
 	if !post.Draft() && under(name, "_drafts") {
 		entry.Note = strings.TrimPrefix(entry.Note+"; it is published here, but stays a draft to Jekyll until you move it to _posts", "; ")
 	}
 	out.tell(entry)
-	if out.DryRun || here && origin.FileSum == sum(data) && origin.TextSum == textSum(post) {
+	recorded := here && origin.FileSum == sum(data) && origin.TextSum == textSum(post)
+	if out.DryRun || recorded && slices.Equal(origin.Images, images.public) {
 		return nil, nil
 	}
 	if !here {
@@ -227,6 +236,7 @@ func (out *exporter) post(ctx context.Context, post model.Post, item storage.Ite
 		item = out.blog.OriginAt(post.ID, out.absolute(name))
 		origin = storage.Origin{Imported: follows && origin.Imported, Jekyll: inJekyll(out.absolute(name)) || follows && origin.Jekyll, Wanted: origin.Wanted}
 	}
+	origin.Images = images.public
 	return []storage.RowWrite{item.Put(out.written(origin, post, name, data))}, nil
 }
 
@@ -261,59 +271,6 @@ func (out *exporter) write(name string, data []byte) error {
 		_ = out.root.Remove(temp)
 	}
 	return err
-}
-
-// images writes those that a post mentions, where its file will find them.
-func (out *exporter) images(ctx context.Context, post model.Post, file string, asImported bool) (note string, _ error) {
-	if !refs.Possible(post) {
-		return "", nil
-	}
-	attachments, err := out.blog.Attachments(ctx, post.Head)
-	var problems []string
-	for _, a := range attachments {
-		if !post.Mentions(a.Ref) {
-			continue
-		}
-		name, old, unread := out.image(file, a.Ref)
-		if unread == nil {
-			if storage.Sum(old) != a.File.Sum {
-				problems = append(problems, name+" differs from the stored image, and stays")
-			}
-			continue
-		}
-		data, err := out.blog.Attachment(ctx, post, a)
-		if err != nil {
-			return "", err
-		}
-		if name = a.Path; name == "" || !asImported {
-			name = out.imagePath(post, file, a.Ref)
-		}
-		if _, err := out.root.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if err := out.write(name, data); err != nil {
-			problems = append(problems, a.Ref+": "+cause(err))
-		}
-	}
-	return strings.Join(problems, "; "), err
-}
-
-// imagePath returns the file that a browser gets when the post's page asks for ref.
-func (out *exporter) imagePath(post model.Post, file, ref string) string {
-	if decoded, err := url.PathUnescape(ref); err == nil {
-		ref = decoded
-	}
-	jekyllRoot, _, jekyll := strings.Cut("/"+file, "/_posts/")
-	switch page := strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), "/index"); {
-	case jekyll && strings.HasPrefix(ref, "/"):
-		return path.Join("."+jekyllRoot, ref)
-	case jekyll:
-		return path.Join("."+jekyllRoot, post.Date.Format("2006/01/02"), ref)
-	case strings.HasPrefix(ref, "/"):
-		return path.Join("static", ref)
-	default:
-		return path.Join(page, ref)
-	}
 }
 
 // scaffold gives a folder that was empty the least that Hugo needs to build it.

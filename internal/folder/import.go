@@ -298,6 +298,8 @@ func (in *importer) record(ctx context.Context, src source, l *link, post model.
 		origin.Translations, origin.LastComment, origin.Imported = l.Value.Translations, l.Value.LastComment, l.Value.Imported
 		if item = l.Item; l.Value.File != origin.File && !src.site.holds(l.Value.File) {
 			item = in.blog.OriginAt(post.ID, origin.File)
+		} else {
+			origin.Images = l.Value.Images
 		}
 		if origin.WasExtra = src.post.Extra; !fresh { // the post may have moved on since, and the file stands for it as it was
 			origin.TextSum, origin.Was, origin.WasExtra = l.Value.TextSum, src.post.Head, l.Value.WasExtra
@@ -325,7 +327,7 @@ func (in *importer) record(ctx context.Context, src source, l *link, post model.
 		in.writes = append(in.writes, item.Put(origin))
 	}
 	if fresh && missing != nil {
-		notes = append(notes, "missing images: "+strings.Join(missing, ", "))
+		notes = append(notes, missingNote(missing))
 	}
 	in.group(src, post.ID, post.Slug)
 	in.tell(Entry{src.name, outcome, post.Slug, strings.Join(notes, "; ")})
@@ -336,20 +338,13 @@ func (in *importer) images(ctx context.Context, src source, post model.Post) (mi
 	if src.site == nil {
 		return nil, nil
 	}
-	for _, ref := range refs.In(src.post) {
-		name, data, err := src.site.image(src.origin.Path, ref)
-		if err == nil && !in.DryRun {
-			if err = in.blog.Attach(ctx, post.Head, model.Attachment{Ref: ref, Path: name}, data); err != nil && !errors.Is(err, storage.ErrInvalid) {
-				return nil, err
-			}
+	store := func(ctx context.Context, a model.Attachment, data []byte) error {
+		if in.DryRun {
+			return nil
 		}
-		if errors.Is(err, errMissing) {
-			missing = append(missing, ref)
-		} else if err != nil {
-			missing = append(missing, ref+" ("+cause(err)+")")
-		}
+		return in.blog.Attach(ctx, post.Head, a, data)
 	}
-	return missing, nil
+	return src.site.bringImages(ctx, src.origin.Path, refs.In(src.post), store)
 }
 
 // comments adds those that are newer than any before, so that none that was deleted comes back.

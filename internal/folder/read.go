@@ -2,11 +2,7 @@ package folder
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -48,21 +44,16 @@ func (s *site) source(f file) source {
 	data, err := s.read(f.path)
 	var parsed postfile.File
 	if err == nil {
-		parsed, err = postfile.Parse(data, dialect)
+		parsed, err = s.parse(f.path, data)
 	}
 	if src.err = err; err != nil {
 		src.origin.File = absolute
 		return src
 	}
 	post := parsed.Post
-	name := path.Base(f.group)
-	if name == "index" {
-		name = path.Base(path.Dir(s.absolute(f.group)))
-	}
-	if found := datedName.FindStringSubmatch(name); found != nil {
-		if name = cmp.Or(found[2], name); post.Date.IsZero() {
-			post.Date, _ = model.ParseDate(found[1], time.Local)
-		}
+	name, date := s.nameAndDate(f)
+	if post.Date.IsZero() {
+		post.Date = date
 	}
 	if src.undated = post.Date.IsZero(); src.undated {
 		if s.isPage(f) {
@@ -79,12 +70,7 @@ func (s *site) source(f file) source {
 	post.Slug = cmp.Or(model.SlugFor(path.Base("/"+post.Slug)), model.SlugFor(name), model.Slugify(post.Title), "post")
 	post.Lang = cmp.Or(post.Lang, f.lang)
 	src.notes = parsed.Notes
-	switch {
-	case f.hidden != "" && post.Status == "":
-		post.Status, src.notes = model.Draft, append(src.notes, f.hidden+", so it stays a draft")
-	case under(absolute, "_drafts") || s.jekyll && post.Status == "" && strings.EqualFold(s.setting("published"), "false"):
-		post.Status = model.Draft
-	case post.Status != model.Draft:
+	if post.Status != model.Draft {
 		post.Publish(time.Now())
 	}
 	src.post = post
@@ -93,6 +79,34 @@ func (s *site) source(f file) source {
 		Wanted: post.Slug, Address: s.address(f, post, parsed, name),
 	}
 	return src
+}
+
+// parse reads a file of the site's. It is a draft also if only the site makes it one.
+func (s *site) parse(name string, data []byte) (postfile.File, error) {
+	file, err := postfile.Parse(data, postfile.Dialect{Jekyll: inJekyll(s.absolute(name))})
+	if why := s.heldBack(name, file.Status); why != "" {
+		holdBack(&file, why)
+	}
+	return file, err
+}
+
+func holdBack(file *postfile.File, why string) {
+	if file.Status != model.Draft {
+		file.Status, file.Notes = model.Draft, append(file.Notes, why+", so it stays a draft")
+	}
+}
+
+// nameAndDate takes apart the name of a file, or of its bundle.
+func (s *site) nameAndDate(f file) (name string, date time.Time) {
+	name = path.Base(f.group)
+	if name == "index" {
+		name = path.Base(path.Dir(s.absolute(f.group)))
+	}
+	if found := datedName.FindStringSubmatch(name); found != nil {
+		name = cmp.Or(found[2], name)
+		date, _ = model.ParseDate(found[1], time.Local)
+	}
+	return name, date
 }
 
 // isPage reports whether a file stands beside a site's folder of posts, as an About page does.
@@ -151,40 +165,12 @@ func (s *site) address(f file, post model.Post, parsed postfile.File, name strin
 	return path.Clean("/"+address) + address[len(strings.TrimSuffix(address, "/")):]
 }
 
-var errMissing = errors.New("it isn't in the folder")
-
-// image returns an image that a file refers to, and its path within the site.
-func (s *site) image(from, ref string) (name string, data []byte, err error) {
-	if decoded, err := url.PathUnescape(ref); err == nil {
-		ref = decoded
-	}
-	dir, base := path.Dir(from), strings.TrimSuffix(from, path.Ext(from))
-	places := []string{dir, base, strings.TrimSuffix(base, path.Ext(base))}
-	if home, _, ok := strings.Cut("/"+from, "/_posts/"); ok {
-		places = append(places, "."+home, "."+home+"/"+strings.ReplaceAll(datedName.ReplaceAllString(path.Base(from), "$1"), "-", "/"))
-	}
-	if strings.HasPrefix(ref, "/") {
-		places = places[3:]
-	}
-	ref = strings.TrimPrefix(strings.TrimPrefix(ref, "@/"), "~/")
-	for _, place := range append(places, "static", "public", "assets", "src", s.content, ".") {
-		name = path.Join(".", place, ref)
-		file, err := s.open(name)
-		if !fs.ValidPath(name) || errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			return "", nil, fmt.Errorf("it can't be read: %w", errors.Unwrap(err))
-		}
-		data, err = io.ReadAll(io.LimitReader(file, model.MaxFileBytes+1))
-		return name, data, errors.Join(err, file.Close())
-	}
-	return "", nil, errMissing
-}
-
 func sum(data []byte) string { return storage.Sum(data)[:24] }
 
 // textSum is the same for two versions that a file can't tell apart.
 func textSum(p model.Post) string {
-	hidden := p.Draft() && p.Status != model.Scheduled
-	return sum(append(fmt.Appendf(nil, "%q %q %v", []string{p.Slug, p.Title, p.Summary, p.Byline, p.Lang, model.FormatDate(p.Date), p.Extra}, p.Tags, hidden), p.Body...))
+	return sum(append(fmt.Appendf(nil, "%q %q %v", []string{p.Slug, p.Title, p.Summary, p.Byline, p.Lang, model.FormatDate(p.Date), p.Extra}, p.Tags, needsFlag(p)), p.Body...))
 }
+
+// needsFlag reports whether a post is a draft that no date holds back.
+func needsFlag(p model.Post) bool { return p.Draft() && p.Status != model.Scheduled }

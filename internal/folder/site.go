@@ -13,7 +13,6 @@ import (
 
 	"billet/internal/postfile"
 	"billet/internal/refs"
-	"billet/model"
 )
 
 // site is a folder, read as the tool that it belongs to would read it.
@@ -26,6 +25,8 @@ type site struct {
 	// content is the folder of a Hugo, Zola or Astro site that holds its pages.
 	content string
 	jekyll  bool
+	// rules has those of the folders that have been asked about.
+	rules map[string]rules
 
 	files   []file
 	skipped []Entry
@@ -38,8 +39,6 @@ type file struct {
 	lang, group string
 	// translation is set unless the file is the first of its group.
 	translation bool
-	// hidden says why its site doesn't show it, if the path tells.
-	hidden string
 }
 
 var (
@@ -57,18 +56,16 @@ var (
 
 // survey finds the posts in a folder, or takes a single file.
 func survey(name string) (*site, error) {
-	absolute, err := filepath.Abs(name)
-	if err == nil {
-		absolute, err = filepath.EvalSymlinks(absolute)
-	}
+	dir, err := realPath(name)
 	if err != nil {
 		return nil, err
 	}
-	s, single := &site{dir: absolute}, ""
-	if info, err := os.Stat(absolute); err == nil && !info.IsDir() {
-		s.dir, single = filepath.Dir(absolute), filepath.Base(absolute)
+	single := ""
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		dir, single = filepath.Dir(dir), filepath.Base(dir)
 	}
-	if s.root, err = os.OpenRoot(s.dir); err != nil {
+	s, err := openSite(dir)
+	if err != nil {
 		return nil, err
 	}
 	if single != "" {
@@ -78,6 +75,24 @@ func survey(name string) (*site, error) {
 	}
 	s.findLanguages()
 	return s, nil
+}
+
+// openSite opens a folder without looking into it.
+func openSite(dir string) (*site, error) {
+	dir, err := realPath(dir)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(dir)
+	return &site{root: root, dir: dir, rules: map[string]rules{}}, err
+}
+
+func realPath(name string) (string, error) {
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
 }
 
 func (s *site) isDir(name string) bool {
@@ -118,9 +133,8 @@ func (s *site) walk() {
 		}
 		return nil
 	})
-	drafts := s.draftSections(candidates)
 	for _, name := range candidates {
-		s.consider(name, isSite, drafts)
+		s.consider(name, isSite)
 	}
 }
 
@@ -131,7 +145,7 @@ func under(name string, folders ...string) bool {
 
 func inJekyll(name string) bool { return under(name, "_posts", "_drafts") }
 
-func (s *site) consider(name string, isSite bool, draftSections []string) {
+func (s *site) consider(name string, isSite bool) {
 	base, extension := path.Base(name), strings.ToLower(path.Ext(name))
 	isPost := slices.Contains(markdown, extension) || extension == ".html" && inJekyll(s.absolute(name))
 	stem, _, _ := strings.Cut(base, ".")
@@ -151,13 +165,7 @@ func (s *site) consider(name string, isSite bool, draftSections []string) {
 	case path.Dir(name) == "." && paperwork.MatchString(base):
 		s.skip(name, "it is about the folder")
 	default:
-		f := file{path: name}
-		if slices.ContainsFunc(draftSections, func(section string) bool { return strings.HasPrefix(name, section) }) {
-			f.hidden = "its section is a draft"
-		} else if strings.HasPrefix(s.content, "src") && strings.Contains(name, "/_") {
-			f.hidden = "Astro leaves out names that start with _"
-		}
-		s.files = append(s.files, f)
+		s.files = append(s.files, file{path: name})
 	}
 }
 
@@ -169,21 +177,6 @@ func (s *site) holdsPostsFolder(name string) bool {
 		}
 	}
 	return false
-}
-
-// draftSections returns the folders whose _index makes all within them drafts.
-func (s *site) draftSections(names []string) (sections []string) {
-	for _, name := range names {
-		if !strings.HasPrefix(path.Base(name), "_index.") {
-			continue
-		}
-		data, _ := s.read(name)
-		index, _ := postfile.Parse(data, postfile.Dialect{})
-		if index.Status == model.Draft || slices.Contains(postfile.Extra(index.Post, "cascade.draft"), "true") {
-			sections = append(sections, strings.TrimPrefix(path.Dir(name)+"/", "./"))
-		}
-	}
-	return sections
 }
 
 func (s *site) absolute(name string) string { return filepath.ToSlash(s.dir) + "/" + name }
@@ -208,8 +201,10 @@ func (s *site) open(name string) (*os.File, error) {
 }
 
 // setting returns a plain setting of the generator's, in TOML, YAML or JSON.
-func (s *site) setting(names string) string {
-	found := regexp.MustCompile(`(?im)^[ \t]*"?(?:` + names + `)"?[ \t]*[:=][ \t]*["']?([^"'\s#,]+)`).FindStringSubmatch(s.config)
+func (s *site) setting(names string) string { return settingIn(s.config, names) }
+
+func settingIn(config, names string) string {
+	found := regexp.MustCompile(`(?im)^[ \t]*"?(?:` + names + `)"?[ \t]*[:=][ \t]*["']?([^"'\s#,]+)`).FindStringSubmatch(config)
 	if found == nil {
 		return ""
 	}
