@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"billet/internal/history"
 	"billet/ui/dialog"
@@ -11,61 +12,134 @@ import (
 	"billet/ui/text"
 )
 
+// unsaved is text to offer back.
+type unsaved struct {
+	history.Left
+	// elsewhere says that it is for another store than the one in use.
+	elsewhere bool
+}
+
 // offerUnsaved offers back the text that earlier editors left.
 func (m *Model) offerUnsaved(quietly bool) {
-	h := m.env.History
+	h, operator := m.env.History, m.env.Operator
 	if h == nil {
 		return
 	}
-	screen.Run(&m.own, new(screen.Task), func(context.Context) ([]history.Left, error) { return h.Left() }, func(left []history.Left, err error) {
-		if len(left) == 0 && !quietly {
+	if operator != nil {
+		operator = new(*operator) // the loop may change it meanwhile
+	}
+	screen.Run(&m.own, new(screen.Task), func(ctx context.Context) (texts []unsaved, _ error) {
+		left, err := h.Left()
+		for _, l := range left {
+			// A visitor's history is of one blog alone.
+			texts = append(texts, unsaved{l, operator != nil && !isForStoreInUse(ctx, operator, l.Unsaved)})
+		}
+		return texts, err
+	}, func(texts []unsaved, err error) {
+		if operator != nil && (operator.Store != m.env.Operator.Store || h != m.env.History) {
+			m.release(texts) // they were sorted for the store before
+			return
+		}
+		if len(texts) == 0 && !quietly {
 			m.Notify("No text was left unsaved")
 		}
-		if m.offer(left); err != nil {
+		m.offer(texts)
+		if err != nil {
 			m.Fail(err)
 		}
 	})
 }
 
-func (m *Model) offer(left []history.Left) {
-	if len(left) == 0 {
+func (m *Model) offer(texts []unsaved) {
+	if len(texts) == 0 {
 		return
 	}
-	h, first, post := m.env.History, left[0], left[0].Edit.Post
-	release := func(left []history.Left) {
-		for _, l := range left {
-			m.Finally(l.Slot.Close)
+	h, first, rest := m.env.History, texts[0], texts[1:]
+	restore := func(key, label string, do func(history.Left)) dialog.Choice {
+		return dialog.Choice{Key: key, Label: label, Do: func() {
+			m.release(rest)
+			do(first.Left)
+		}}
+	}
+	store, choices := m.env.Blog.Name(), []dialog.Choice{restore("r", "restore it", m.restore)}
+	if first.elsewhere {
+		store = storeName(m.env.Operator, first.Unsaved)
+		choices = []dialog.Choice{
+			restore("r", "switch stores and restore it", m.restoreThere),
+			restore("h", "bring it to this store", m.bringHere),
 		}
 	}
-	opening := text.Truncate(strings.Join(strings.Fields(post.Body[:min(len(post.Body), 600)]), " "), 130)
-	words := fmt.Sprintf("“%s” was being written for %s on %s, and wasn't saved.\n\n%s", post.Name(), first.Store, text.Moment(first.At), opening)
-	title := "Unsaved text"
-	if len(left) > 1 {
-		title += fmt.Sprintf(", and %d more", len(left)-1)
-	}
-	dialog.Ask(m.env, title, words,
-		dialog.Choice{Key: "r", Label: "restore it", Do: func() {
-			release(left[1:])
-			if first.Thread != nil {
-				m.Go(screen.ToThread{Thread: *first.Thread, Left: &first})
-			} else {
-				m.Go(screen.ToEditor{Left: &first})
+	discard := dialog.Choice{Key: "x", Label: "discard", Do: func() {
+		m.Finally(func() {
+			if h.Discard(first.Unsaved) == nil {
+				_ = first.Slot.Write(0, nil) // at worst it is offered again
 			}
-		}},
-		dialog.Choice{Key: "x", Label: "discard", Do: func() {
-			m.Finally(func() {
-				if h.Discard(first.Unsaved) == nil {
-					_ = first.Slot.Write(0, nil) // at worst it is offered again
-				}
-				first.Slot.Close()
-			})
-			m.offer(left[1:])
-		}},
-		dialog.Choice{Label: "later", Do: func() {
-			release(left[:1])
-			m.offer(left[1:])
-		}},
-	)
+			first.Slot.Close()
+		})
+		m.offer(rest)
+	}}
+	later := dialog.Choice{Label: "later", Do: func() {
+		m.Finally(first.Slot.Close)
+		m.offer(rest)
+	}}
+	title := "Unsaved text"
+	if len(rest) > 0 {
+		title += fmt.Sprintf(", and %d more", len(rest))
+	}
+	choices = append(choices, discard, later)
+	m.releaseUnlessChosen(texts, choices)
+	dialog.Ask(m.env, title, m.describe(first, store), choices...)
+}
+
+// releaseUnlessChosen gives texts up if the interface ends before any choice is
+// made. A visitor's would otherwise stay locked for as long as the server runs.
+func (m *Model) releaseUnlessChosen(texts []unsaved, choices []dialog.Choice) {
+	var chosen atomic.Bool
+	waiting := new(screen.Task)
+	for i, choice := range choices {
+		choices[i].Do = func() {
+			chosen.Store(true)
+			waiting.Cancel()
+			choice.Do()
+		}
+	}
+	screen.Load(&m.own, waiting, func(ctx context.Context) (bool, error) {
+		<-ctx.Done()
+		if !chosen.Load() {
+			for _, u := range texts {
+				u.Slot.Close()
+			}
+		}
+		return true, nil
+	}, func(bool) {})
+}
+
+func (m *Model) describe(u unsaved, store string) string {
+	post, when := u.Edit.Post, text.Moment(u.At)
+	words := fmt.Sprintf("“%s” was being written for %s on %s, and wasn't saved.", post.Name(), store, when)
+	if u.Store == "" {
+		words = fmt.Sprintf("“%s” was left in your editor on %s, for a store that isn't known.", post.Name(), when)
+	}
+	if u.elsewhere || u.Store == "" {
+		words += " You are on " + m.env.Blog.Name() + "."
+	}
+	opening := strings.Join(strings.Fields(post.Body[:min(len(post.Body), 600)]), " ")
+	return strings.TrimSpace(words+" "+u.Note) + "\n\n" + text.Truncate(opening, 130)
+}
+
+// release lets texts be offered again.
+func (m *Model) release(texts []unsaved) {
+	for _, u := range texts {
+		m.Finally(u.Slot.Close)
+	}
+}
+
+func (m *Model) restore(left history.Left) {
+	if left.Thread != nil {
+		m.Go(screen.ToThread{Thread: *left.Thread, Left: &left})
+	} else {
+		m.Go(screen.ToEditor{Left: &left})
+	}
 }
 
 // warn shows an error from any goroutine.

@@ -13,17 +13,23 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"billet/internal/atomicfile"
 	"billet/model"
 	"billet/storage"
 )
 
 // Unsaved is the text of an open editor.
 type Unsaved struct {
-	Format int          `json:"format"`
-	At     time.Time    `json:"at"`
-	Store  string       `json:"store"`
-	Edit   storage.Edit `json:"edit"`
+	Format int       `json:"format"`
+	At     time.Time `json:"at"`
+	// Store names the store that the text is for, if that is known.
+	Store string `json:"store"`
+	// URL is that store's, absolute and without a password. A visitor's text has none.
+	URL  string       `json:"url,omitempty"`
+	Edit storage.Edit `json:"edit"`
+	// BySlug says that only Edit.Slug tells which post the text is of, if any.
+	BySlug bool `json:"by_slug,omitempty"`
+	// Note is what the author should know before taking the text back.
+	Note string `json:"note,omitempty"`
 	// Date is the date as it was typed, which may be no date yet.
 	Date string `json:"date"`
 	// Thread is where the text was to go, if it is a comment and no post.
@@ -54,7 +60,9 @@ func (h *History) slot(name string) *Slot {
 }
 
 // Write replaces the slot's text, or with nil empties it. n must grow with each call.
-func (s *Slot) Write(n int, text *Unsaved) error {
+func (s *Slot) Write(n int, text *Unsaved) error { return s.writeAt(n, text, time.Now()) }
+
+func (s *Slot) writeAt(n int, text *Unsaved, at time.Time) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed || n < s.written {
@@ -73,7 +81,7 @@ func (s *Slot) Write(n int, text *Unsaved) error {
 	}
 	if err == nil {
 		u := *text
-		u.Format, u.At = format, time.Now()
+		u.Format, u.At = format, at
 		err = write(s.path, u)
 	}
 	if err != nil {
@@ -100,8 +108,16 @@ type Left struct {
 	Slot *Slot
 }
 
-// Left claims the text that no running editor holds, newest first.
-func (h *History) Left() (left []Left, err error) {
+// Left claims the text that no running editor holds, newest first. It
+// includes what was saved in another editor and never taken back.
+func (h *History) Left() ([]Left, error) {
+	left, unread := h.leftInSlots()
+	left, untaken := h.addHandedOver(left)
+	slices.SortFunc(left, func(a, b Left) int { return b.At.Compare(a.At) })
+	return left, h.trouble(errors.Join(unread, untaken))
+}
+
+func (h *History) leftInSlots() (left []Left, err error) {
 	for _, name := range names(filepath.Join(h.dir, "unsaved")) {
 		slot := h.slot(strings.TrimSuffix(name, ".json"))
 		// Where no lock can be made at all, no editor can be writing either.
@@ -117,8 +133,7 @@ func (h *History) Left() (left []Left, err error) {
 			err = errors.Join(err, unread)
 		}
 	}
-	slices.SortFunc(left, func(a, b Left) int { return b.At.Compare(a.At) })
-	return left, h.trouble(err)
+	return left, err
 }
 
 // Discard keeps text that its author has dropped among the versions.
@@ -126,11 +141,4 @@ func (h *History) Discard(text Unsaved) error {
 	post := text.Edit.Post
 	post.Rev = model.NewRevision()
 	return h.Keep(text.Store, Discarded, post)
-}
-
-// Handover writes a post where another editor can work on it, and returns the
-// file's name. It lies beside the history, so that it outlasts a crash.
-func (h *History) Handover(name string, data []byte) (string, error) {
-	path := filepath.Join(h.dir, "editing", model.NewID()[:8], name+".md")
-	return path, atomicfile.Write(path, data)
 }

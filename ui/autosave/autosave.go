@@ -16,7 +16,9 @@ type Keeper struct {
 	s *screen.Base
 	// state is 0 while nothing is unsaved, and otherwise changes when the text does.
 	state func() int
-	text  func() *history.Unsaved
+	text  func() history.Unsaved
+	// url is that of the screen's store, which may no longer be the one in use when the screen closes.
+	url string
 
 	// kept is the state that the slot has, or is about to.
 	kept, writes int
@@ -25,24 +27,39 @@ type Keeper struct {
 }
 
 // New returns a keeper with an empty slot.
-func New(s *screen.Base, state func() int, text func() *history.Unsaved) *Keeper {
-	return &Keeper{Slot: s.History.NewSlot(), s: s, state: state, text: text}
+func New(s *screen.Base, state func() int, text func() history.Unsaved) *Keeper {
+	k := &Keeper{Slot: s.History.NewSlot(), s: s, state: state, text: text}
+	if s.Operator != nil && s.Operator.Store.Address.Scheme != "" {
+		address := s.Operator.Store.Address
+		address.Password = ""
+		k.url = address.Anywhere()
+	}
+	return k
+}
+
+// Text returns the text as it stands, with the store that it is for.
+func (k *Keeper) Text() *history.Unsaved {
+	text := k.text()
+	text.Store, text.URL = k.s.Blog.Name(), k.url
+	return &text
 }
 
 // Soon is to be called after any change. Further typing doesn't put the write off.
 func (k *Keeper) Soon() {
 	if k.state() != k.kept && !k.waiting.Busy() {
-		k.s.After(&k.waiting, 400*time.Millisecond, func() { k.Now(k.Soon) })
+		k.s.After(&k.waiting, 400*time.Millisecond, func() { k.write(k.Soon, k.failing) })
 	}
 }
 
 // Now writes the slot, and calls then if that worked.
-func (k *Keeper) Now(then func()) {
+func (k *Keeper) Now(then func()) { k.write(then, false) }
+
+func (k *Keeper) write(then func(), quietly bool) {
 	write := k.snapshot()
 	screen.Run(k.s, new(screen.Task), func(context.Context) (bool, error) { return true, write() }, func(_ bool, err error) {
 		if err == nil {
 			then()
-		} else if !k.failing {
+		} else if !quietly {
 			k.s.Fail(err)
 		}
 		k.failing = err != nil
@@ -61,7 +78,7 @@ func (k *Keeper) Close() {
 func (k *Keeper) snapshot() func() error {
 	var text *history.Unsaved
 	if k.kept = k.state(); k.kept != 0 {
-		text = k.text()
+		text = k.Text()
 	}
 	k.writes++
 	slot, n := k.Slot, k.writes

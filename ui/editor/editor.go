@@ -3,10 +3,12 @@ package editor
 
 import (
 	"context"
+	"errors"
 
 	tea "charm.land/bubbletea/v2"
 
 	"billet/internal/history"
+	"billet/internal/postfile"
 	"billet/model"
 	"billet/storage"
 	"billet/ui/autosave"
@@ -39,6 +41,8 @@ type editor struct {
 
 	loading, saving screen.Task
 	keeper          *autosave.Keeper
+	// handed is the file that another editor was last given, if any.
+	handed *handed
 	finder
 	preview
 	spelling
@@ -48,7 +52,7 @@ type editor struct {
 func New(env *screen.Env, to screen.ToEditor) screen.Screen {
 	e := &editor{Base: screen.NewBase(env), route: to, fields: newFields(env), body: textarea.New(env)}
 	e.body.Markdown, e.body.Placeholder = true, "Write in Markdown."
-	e.keeper, e.preview.on = autosave.New(&e.Base, e.state, e.unsaved), true
+	e.keeper, e.preview.on = autosave.New(&e.Base, e.state, e.text), true
 	return e
 }
 
@@ -56,9 +60,7 @@ func (e *editor) Show() {
 	switch to, blog := e.route, e.Blog; {
 	case e.ready || e.loading.Busy():
 	case to.Left != nil:
-		e.keeper.Slot = to.Left.Slot
-		e.start(to.Left.Edit, true)
-		e.date.SetText(to.Left.Date)
+		e.restore(*to.Left)
 	case to.Start != nil:
 		e.start(*to.Start, to.Start.Post.Body != "")
 	case to.Slug == "":
@@ -72,6 +74,40 @@ func (e *editor) Show() {
 			}
 		})
 	}
+}
+
+// restore starts with text that was left unsaved.
+func (e *editor) restore(left history.Left) {
+	if left.BySlug {
+		e.findPost(left)
+		return
+	}
+	e.keeper.Slot = left.Slot
+	e.start(left.Edit, true)
+	if left.Date != "" {
+		e.date.SetText(left.Date)
+	}
+}
+
+// findPost restores text as an edit of the author's post with its slug, or else as a new post.
+func (e *editor) findPost(left history.Left) {
+	blog, slug := e.Blog, left.Edit.Slug
+	find := func(ctx context.Context) (storage.Edit, error) { return blog.Edit(ctx, slug) }
+	screen.Run(&e.Base, &e.loading, find, func(stored storage.Edit, err error) {
+		switch text := left.Edit.Post; {
+		case err == nil:
+			file := postfile.File{Post: text, HasMatter: text.Slug+text.Title != ""}
+			left.Edit = stored
+			left.Edit.Post = file.Instead(stored.Post)
+		case errors.Is(err, storage.ErrNotFound), errors.Is(err, storage.ErrDenied):
+			left.Edit.Slug = ""
+		default:
+			e.Abort(&e.Base, err)
+			return
+		}
+		left.BySlug = false
+		e.restore(left)
+	})
 }
 
 func (e *editor) start(edit storage.Edit, fresh bool) {
@@ -248,10 +284,18 @@ func (e *editor) take(post model.Post) {
 	e.Layout()
 }
 
-func (e *editor) Close() { e.keeper.Close() }
+func (e *editor) Close() {
+	if left := e.route.Left; left != nil && !e.ready {
+		e.Finally(left.Slot.Close) // its text is to be offered again
+	}
+	e.keeper.Close()
+	e.release()
+}
 
 // unsaved is the text as the history keeps it.
-func (e *editor) unsaved() *history.Unsaved {
+func (e *editor) unsaved() *history.Unsaved { return e.keeper.Text() }
+
+func (e *editor) text() history.Unsaved {
 	edit, _ := e.current()
-	return &history.Unsaved{Store: e.Blog.Name(), Edit: edit, Date: e.date.String()}
+	return history.Unsaved{Edit: edit, Date: e.date.String()}
 }

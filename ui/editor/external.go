@@ -1,107 +1,196 @@
 package editor
 
 import (
-	"cmp"
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
-	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
-	"billet/internal/atomicfile"
+	"billet/internal/history"
 	"billet/internal/postfile"
-	"billet/internal/web"
 	"billet/model"
 	"billet/ui/dialog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 )
 
-// handOver lets the author's own editor work on the post, as a file with front matter.
-func (e *editor) handOver() {
-	edit, err := e.current()
-	if e.refuse(err) {
-		return
-	}
-	post, h := edit.Post, e.History
-	if post.Status == model.Undated {
-		post.Date = model.Post{}.Date
-	}
-	post.Status = "" // only publishing makes text public, so there is no flag to change
-	screen.Load(&e.Base, &e.loading, func(context.Context) (string, error) {
-		return h.Handover(cmp.Or(model.SlugFor(post.Slug), "post"), postfile.Format(post, postfile.Dialect{}))
-	}, e.runEditor)
+const (
+	watchEvery = 500 * time.Millisecond
+	// An editor that returns within noWait, having saved nothing, has probably gone to a window of its own.
+	noWait = 2 * time.Second
+)
+
+// handed is a file that the author's own editor works on. That editor may go on
+// after its command has returned, so the file is watched for as long as the screen is open.
+type handed struct {
+	*history.Handover
+	// seen is the file's content when it was last read, and taken the last that the screen's text took account of.
+	seen, taken []byte
+	// inStep is what changes() was when the file and the screen last had the same text.
+	inStep int
+	// base is the text as it was then. What is saved in the file later is a change to that.
+	base     history.Unsaved
+	watching screen.Task
 }
 
-func (e *editor) runEditor(path string) {
-	e.Do(e.Operator.Desktop.Edit(path, func(editorErr error) tea.Msg {
+// handOver lets the author's own editor work on the post, as a file with front matter.
+func (e *editor) handOver() {
+	if _, err := e.current(); e.refuse(err) {
+		return
+	}
+	// A file that stays as it is won't be offered, so the text must be in its slot first.
+	e.keeper.Now(func() {
+		h, f := e.History, &handed{inStep: e.changes(), base: *e.unsaved()}
+		screen.Load(&e.Base, &e.loading, func(context.Context) (data []byte, err error) {
+			f.Handover, data, err = h.HandOver(f.base)
+			return data, err
+		}, func(data []byte) {
+			e.release()
+			e.handed, f.seen, f.taken = f, data, data
+			e.runEditor(f)
+		})
+	})
+}
+
+func (e *editor) runEditor(f *handed) {
+	f.watching.Cancel()
+	started := time.Now()
+	e.Do(e.Operator.Desktop.Edit(f.Path, func(editorErr error) tea.Msg {
 		// Whatever the editor says, what it has saved is the author's.
-		data, err := os.ReadFile(path)
-		var file postfile.File
-		if err == nil {
-			file, err = postfile.Parse(data, postfile.Dialect{})
-		}
+		data, unread := os.ReadFile(f.Path)
 		return screen.Reply(func() {
-			if err != nil {
-				e.askToMend(path, string(data), err)
+			if e.handed != f {
 				return
 			}
-			if !file.HasMatter {
-				edit, _ := e.current()
-				file.Post = file.Over(edit.Post)
-			} else if file.Status = model.Draft; file.Slug == "" {
-				file.Slug = e.slug.String()
+			switch {
+			case unread != nil:
+			case !bytes.Equal(data, f.taken):
+				e.mendIfBroken(f, e.takeBack(f, data))
+			case time.Since(started) < noWait:
+				e.Notify("Saves there show up here; $EDITOR may need --wait")
 			}
-			e.takeBack(path, file.Post)
-			if editorErr != nil {
-				e.Fail(editorErr)
+			if err := errors.Join(editorErr, unread); err != nil {
+				e.Fail(err)
 			}
+			e.watch(f)
 		})
 	}))
 }
 
-// takeBack removes the file once its text is safe elsewhere.
-func (e *editor) takeBack(path string, post model.Post) {
-	e.header.Focus = inBody
-	e.take(post)
-	e.keeper.Now(func() { e.Do(func() tea.Msg { _ = os.RemoveAll(filepath.Dir(path)); return nil }) })
+// watch takes back what is saved after the editor's command has returned.
+func (e *editor) watch(f *handed) {
+	read := func(context.Context) ([]byte, error) { return os.ReadFile(f.Path) }
+	e.After(&f.watching, watchEvery, func() {
+		screen.Run(&e.Base, &f.watching, read, func(data []byte, unread error) {
+			e.watch(f)
+			if unread != nil || bytes.Equal(data, f.seen) { // an editor may remove a file in order to save it
+				return
+			}
+			if err := e.takeBack(f, data); err != nil {
+				e.Fail(fmt.Errorf("what your editor saved can't be read: %w. Mend it there, in %s", err, f.Path))
+			}
+		})
+	})
 }
 
-func (e *editor) askToMend(path, content string, cause error) {
-	dialog.Ask(e.Env, "The file can't be read", fmt.Sprintf("%v\n\nIt is kept as %s.", cause, path),
-		dialog.Choice{Key: "e", Label: "edit it again", Do: func() { e.runEditor(path) }},
+// takeBack brings in the file's text, or returns why that can't be read.
+func (e *editor) takeBack(f *handed, data []byte) error {
+	f.seen = data
+	file, err := postfile.Parse(data, postfile.Dialect{})
+	if err != nil {
+		return err
+	}
+	if file.Empty() {
+		e.Notify("The file is empty, so the text stays as it was")
+		return nil
+	}
+	edit, _ := e.current()
+	theirs := file.Instead(edit.Post)
+	if e.changes() == f.inStep || theirs.SameText(edit.Post) {
+		e.takeFile(f, data, theirs)
+	} else {
+		e.choose(f, data, theirs)
+	}
+	return nil
+}
+
+func (e *editor) takeFile(f *handed, data []byte, post model.Post) {
+	e.header.Focus = inBody
+	e.take(post)
+	f.inStep, f.base = e.changes(), *e.unsaved()
+	e.Notify("Taken from your editor")
+	e.settle(f, data)
+}
+
+// choose is for a text that has changed on both sides. Both versions go to the history first.
+func (e *editor) choose(f *handed, data []byte, theirs model.Post) {
+	h, mine, saved := e.History, *e.unsaved(), *e.unsaved()
+	saved.Edit.Post = theirs
+	keep := func(keepMine, keepTheirs bool) {
+		switch {
+		case !bytes.Equal(data, f.seen): // a later save has been chosen about, on a screen above this one
+			return
+		case !keepMine:
+			e.takeFile(f, data, theirs)
+			return
+		case keepTheirs:
+			e.body.SetText(e.body.String() + "\n\n" + theirs.Body)
+			e.Layout()
+			e.Notify("Your editor's text follows the one typed here")
+		}
+		e.settle(f, data)
+	}
+	screen.Load(&e.Base, new(screen.Task), func(context.Context) (bool, error) {
+		return true, errors.Join(h.Discard(mine), h.Discard(saved))
+	}, func(bool) {
+		e.Go(screen.ToConflict{
+			Mine: mine.Edit.Post, MineName: "Typed here", Theirs: &theirs, TheirsName: "Saved in your editor", Keep: keep,
+		})
+	})
+}
+
+// settle notes that the file's content has been dealt with, once the screen's text is safe.
+func (e *editor) settle(f *handed, data []byte) {
+	f.taken = data
+	base := f.base
+	e.keeper.Now(func() {
+		e.Finally(func() { _ = f.Taken(data, base) }) // at worst it is offered again
+	})
+}
+
+func (e *editor) mendIfBroken(f *handed, cause error) {
+	if cause == nil {
+		return
+	}
+	data := f.seen
+	dialog.Ask(e.Env, "The file can't be read", fmt.Sprintf("%v\n\nIt is kept as %s.", cause, f.Path),
+		dialog.Choice{Key: "e", Label: "edit it again", Do: func() { e.runEditor(f) }},
 		dialog.Choice{Key: "t", Label: "take it all as the body", Do: func() {
 			e.body.Act(keys.SelectAll)
-			e.body.Input(tea.PasteMsg{Content: content}, tea.Position{})
+			e.body.Input(tea.PasteMsg{Content: string(data)}, tea.Position{})
 			e.Layout()
+			e.settle(f, data)
 		}},
 	)
 }
 
-// showInBrowser opens the post as the web would have it, from a file that only the author can read.
-func (e *editor) showInBrowser() {
-	edit, _ := e.current()
-	blog, site, desktop := e.Blog, e.Operator.Config.Site, e.Operator.Desktop
-	path := filepath.Join(e.Operator.Folders.Data, "preview.html")
-	if edit.Post.Owner = blog.Me(); edit.Post.Date.IsZero() {
-		edit.Post.Date = time.Now()
+// release stops following the file. What is saved there later is offered as unsaved text.
+func (e *editor) release() {
+	f := e.handed
+	if f == nil {
+		return
 	}
-	screen.Load(&e.Base, new(screen.Task), func(ctx context.Context) (string, error) {
-		page, err := web.Preview(ctx, blog, site, edit.Post)
-		if err == nil {
-			err = atomicfile.Write(path, page)
-		}
-		if err != nil {
-			return "", err
-		}
-		address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-		if err := desktop.Browse(address.String()); err != nil {
-			return "", fmt.Errorf("no browser opened (%w); the page is %s", err, path)
-		}
-		return "Opened in the browser", nil
-	}, e.Notify)
+	e.handed = nil
+	f.watching.Cancel()
+	if f.inStep == e.changes() { // the text may have been saved since, under a new revision
+		f.base = *e.unsaved()
+	}
+	e.Finally(func() {
+		_ = f.Taken(f.taken, f.base) // at worst it is offered again
+		f.Close()
+	})
 }

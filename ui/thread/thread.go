@@ -69,10 +69,10 @@ func (t *thread) title() string {
 	return "Comments on " + t.Post.Name()
 }
 
-func (t *thread) unsaved() *history.Unsaved {
+func (t *thread) unsaved() history.Unsaved {
 	post := model.NewPost()
 	post.Title, post.Body = t.title(), t.composer.String()
-	return &history.Unsaved{Store: t.Blog.Name(), Edit: storage.Edit{Post: post}, Thread: new(t.Thread)}
+	return history.Unsaved{Edit: storage.Edit{Post: post}, Thread: new(t.Thread)}
 }
 
 func (t *thread) Layout() {

@@ -1,0 +1,194 @@
+package history
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"billet/internal/atomicfile"
+	"billet/internal/postfile"
+	"billet/model"
+	"billet/storage"
+)
+
+// handoverLife is how long a file stays once its text has been taken. Nothing
+// tells whether an editor still has it open.
+const handoverLife = 30 * 24 * time.Hour
+
+// Handover is a post's file for another editor, in a folder of its own. Beside
+// it lie the text that it stands for and a sum of what billet last took from
+// it, so that whatever is saved after that can be offered. Like a slot, it is
+// locked while its screen is open.
+type Handover struct {
+	Path string
+
+	mu     sync.Mutex
+	lock   *flock.Flock
+	closed bool
+}
+
+func handoverAt(path string) *Handover {
+	return &Handover{Path: path, lock: flock.New(filepath.Join(filepath.Dir(path), ".lock"))}
+}
+
+func (f *Handover) textPath() string { return f.beside(".json") }
+func (f *Handover) sumPath() string  { return f.beside(".sum") }
+
+func (f *Handover) beside(extension string) string {
+	return filepath.Join(filepath.Dir(f.Path), "."+filepath.Base(f.Path)+extension)
+}
+
+// HandOver writes a text as Markdown with front matter, and returns the file and its content.
+func (h *History) HandOver(text Unsaved) (*Handover, []byte, error) {
+	post := text.Edit.Post
+	if post.Status == model.Undated {
+		post.Date = time.Time{}
+	}
+	post.Status = "" // only publishing makes text public, so there is no flag to change
+	data := postfile.Format(post, postfile.Dialect{})
+
+	name := cmp.Or(model.SlugFor(post.Slug), "post") + ".md"
+	f := handoverAt(filepath.Join(h.dir, "editing", model.NewID()[:8], name))
+	err := os.MkdirAll(filepath.Dir(f.Path), 0o700)
+	if err == nil {
+		_, err = f.lock.TryLock()
+	}
+	if err == nil {
+		err = f.Taken(data, text)
+	}
+	if err == nil {
+		err = atomicfile.Write(f.Path, data)
+	}
+	if err != nil {
+		f.Close()
+		return nil, nil, err
+	}
+	return f, data, nil
+}
+
+// Taken notes that the file's content data needn't be offered, and that what
+// is saved there next is a change to text.
+func (f *Handover) Taken(data []byte, text Unsaved) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.closed {
+		return nil
+	}
+	text.Format, text.At = format, time.Now()
+	if err := write(f.textPath(), text); err != nil {
+		return err
+	}
+	return atomicfile.Write(f.sumPath(), []byte(storage.Sum(data)))
+}
+
+// Close gives the file up. What is saved there and not taken is offered at the next start.
+func (f *Handover) Close() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.closed = true
+	_ = f.lock.Unlock()
+}
+
+// addHandedOver moves into slots what was saved in the files that no screen follows.
+func (h *History) addHandedOver(left []Left) (_ []Left, err error) {
+	dir := filepath.Join(h.dir, "editing")
+	files, _ := fs.Glob(os.DirFS(dir), "*/[^.]*.md")
+	for _, name := range files {
+		f := handoverAt(filepath.Join(dir, name))
+		if mine, lockErr := f.lock.TryLock(); !mine && lockErr == nil {
+			continue
+		}
+		var untaken error
+		left, untaken = h.addFile(left, f)
+		f.Close()
+		if untaken != nil && !errors.Is(untaken, fs.ErrNotExist) {
+			err = errors.Join(err, fmt.Errorf("the text in %s can't be offered: %w", f.Path, untaken))
+		}
+	}
+	return left, err
+}
+
+func (h *History) addFile(left []Left, f *Handover) ([]Left, error) {
+	info, err := os.Stat(f.Path)
+	if err != nil {
+		return left, err
+	}
+	data, err := os.ReadFile(f.Path)
+	if err != nil {
+		return left, err
+	}
+	was, unknown := read[Unsaved](f.textPath())
+	taken, _ := os.ReadFile(f.sumPath())
+	if string(taken) == storage.Sum(data) || strings.TrimSpace(string(data)) == "" {
+		if unknown == nil && time.Since(was.At) > handoverLife {
+			f.remove()
+		}
+		return left, nil
+	}
+	if unknown != nil {
+		was = h.guessText(f, data)
+	}
+	text := was.changedTo(data)
+	text.At = info.ModTime()
+
+	// The text that was handed over may be in a slot too, and gives way to this one.
+	i := slices.IndexFunc(left, func(l Left) bool {
+		return l.Edit.Post.ID == was.Edit.Post.ID && l.Edit.Post.SameText(was.Edit.Post)
+	})
+	if i < 0 || h.Discard(left[i].Unsaved) != nil {
+		i, left = len(left), append(left, Left{Slot: h.NewSlot()})
+	}
+	left[i].Unsaved = text
+	if err := left[i].Slot.writeAt(0, &text, text.At); err != nil {
+		return left, err
+	}
+	return left, f.Taken(data, text)
+}
+
+// changedTo returns the text as its file now has it.
+func (u Unsaved) changedTo(data []byte) Unsaved {
+	u.Date, u.Note = "", ""
+	file, err := postfile.Parse(data, postfile.Dialect{})
+	if err != nil {
+		file = postfile.File{Post: model.Post{Body: strings.ToValidUTF8(string(data), "\ufffd")}}
+		u.Note = fmt.Sprintf("Its file can't be read (%v), so all of that is taken as the body.", err)
+	}
+	u.Edit.Post = file.Instead(u.Edit.Post)
+	return u
+}
+
+// guessText stands in for the text beside a file that has none. Such a file is
+// named after its post, and the post's versions may tell its store.
+func (h *History) guessText(f *Handover, data []byte) Unsaved {
+	slug := strings.TrimSuffix(filepath.Base(f.Path), ".md")
+	text := Unsaved{Edit: storage.Edit{Post: model.NewPost()}}
+	if file, _ := postfile.Parse(data, postfile.Dialect{}); slug == "post" && file.Slug != slug {
+		return text // it had no slug yet
+	}
+	text.Edit.Slug, text.BySlug = slug, true
+	versions, _ := h.Latest() // those that can be read will do
+	if i := slices.IndexFunc(versions, func(v Version) bool { return v.Post.Slug == slug }); i >= 0 {
+		text.Store = versions[i].Store
+	}
+	return text
+}
+
+// remove leaves alone whatever else an editor has put in the folder.
+func (f *Handover) remove() {
+	if os.Remove(f.Path) != nil {
+		return
+	}
+	f.Close()
+	for _, path := range []string{f.textPath(), f.sumPath(), f.lock.Path(), filepath.Dir(f.Path)} {
+		_ = os.Remove(path)
+	}
+}
