@@ -22,9 +22,11 @@ func (s *site) image(from, ref string) (name string, data []byte, err error) {
 		file, err := s.open(name)
 		if !fs.ValidPath(name) || errors.Is(err, fs.ErrNotExist) {
 			continue
-		} else if err != nil && name == draftImagePath(from, ref) {
+		}
+		if err != nil && name == draftImagePath(from, ref) {
 			break // the name may be too long to be there
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", nil, fmt.Errorf("it can't be read: %w", errors.Unwrap(err))
 		}
 		data, err = io.ReadAll(io.LimitReader(file, model.MaxFileBytes+1))

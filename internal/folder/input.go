@@ -154,7 +154,8 @@ func (in *Input) replace(ctx context.Context, s *site, blog *storage.Blog, post 
 			return err
 		case same:
 		case in.name == "": // the current folder may have nothing to do with the text
-			in.Notes = append(in.Notes, a.Ref+" differs from the stored image, which stays; name the post's file to replace it")
+			const note = " differs from the stored image, which stays; name the post's file to replace it"
+			in.Notes = append(in.Notes, a.Ref+note)
 		default:
 			changed = append(changed, a.Ref)
 		}
