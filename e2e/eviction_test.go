@@ -70,8 +70,13 @@ func TestARedisThatMayEvictIsOnlyRead(t *testing.T) {
 		must(t, wantEvictionRefusal(saveAnother(ctx, target)))
 		must(t, wantEvictionRefusal(target.Driver.Add(ctx, "n", []string{"ann"}, 1)))
 		must(t, wantEvictionRefusal(target.AddAuthor(ctx, model.Author{Handle: "eve"})))
-		_, err := migrate.Move(ctx, fresh(t, "sqlite"), target, false, nil)
+		_, err := tryMove(ctx, fresh(t, "sqlite"), target, false)
 		must(t, wantEvictionRefusal(err))
+	}
+	backup := fresh(t, "sqlite")
+	copyTo(t, store, backup, migrate.Add)
+	if _, err := tryCopy(ctx, store, backup, migrate.Mirror, nil); err == nil || !strings.Contains(err.Error(), "may evict") {
+		t.Errorf("a mirror from there gave %v", err)
 	}
 	_, _, err := engines.Probe(ctx, "", hosted)
 	must(t, wantEvictionRefusal(err))
@@ -160,7 +165,7 @@ func TestWhatEvictionHasLeftIsCopiedOut(t *testing.T) {
 			if found, err := store.Driver.Exists(ctx); !found && len(slugs)+want.rows > 0 {
 				rt.Fatalf("%s: found no blog, %v", policy, err)
 			}
-			_, err := migrate.Copy(ctx, store, backup, migrate.Add, nil, func(migrate.Difference) {})
+			_, err := tryCopy(ctx, store, backup, migrate.Add, nil)
 			must(t, err)
 			for _, s := range []*storage.Store{store, backup} {
 				if got := remainsIn(t, s); fmt.Sprint(got) != fmt.Sprint(want) {
@@ -169,8 +174,9 @@ func TestWhatEvictionHasLeftIsCopiedOut(t *testing.T) {
 			}
 			must(t, store.Close())
 		}
-		if indexed := server.ZCard(ctx, prefix+"rowindex").Val(); int(indexed) != want.rows {
-			rt.Fatalf("the mended server indexes %d of %d rows", indexed, want.rows)
+		indexed, stored := server.ZCard(ctx, prefix+"rowindex").Val(), server.HLen(ctx, prefix+"rows").Val()
+		if indexed != stored {
+			rt.Fatalf("the mended server indexes %d of %d rows", indexed, stored)
 		}
 	})
 }
@@ -196,7 +202,11 @@ func remainsIn(t *testing.T, store *storage.Store) (r remains) {
 	}))
 	r.owners = slices.Sorted(maps.Keys(owners))
 	must(t, storage.Walk(ctx, store.Driver.ScanRows, func(rows []storage.Version[storage.RowKey]) error {
-		r.rows += len(rows)
+		for _, row := range rows {
+			if row.Key.Family.OfTheBlog() {
+				r.rows++
+			}
+		}
 		return nil
 	}))
 	authors, err := store.Driver.SliceRows(ctx, storage.RowRange{Family: "author", Limit: 9})

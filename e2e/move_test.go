@@ -68,10 +68,25 @@ func (w *writer) run(ctx context.Context, name string, blog, moved *storage.Blog
 	return nil
 }
 
+func knowing(store *storage.Store) storage.Known {
+	return func() map[string]string { return map[string]string{store.Name: store.Address.URL()} }
+}
+
+// withPasswordInEnv connects to a store again, by a URL without a secret in it.
+func withPasswordInEnv(t *testing.T, store *storage.Store) *storage.Store {
+	address, err := storage.ParseAddress(store.Address.String())
+	must(t, err)
+	t.Setenv("BLOG_PASSWORD", store.Address.Password)
+	address.Options.Set("password_env", "BLOG_PASSWORD")
+	return connect(t, store.Name, address.URL())
+}
+
 func TestALiveMoveLosesNothing(t *testing.T) {
 	for name, onlyCounters := range map[string]bool{"blog": false, "counters": true} {
 		t.Run(name, func(t *testing.T) {
 			from, to := fresh(t, "mysql"), fresh(t, "dynamodb")
+			to = withPasswordInEnv(t, to)
+			from.Known = knowing(to)
 			posts := storagetest.Sized(600, 10_000)
 			fill(t, from, posts)
 			first, err := from.As("ann", nil).Get(t.Context(), "entry-0")
@@ -83,7 +98,12 @@ func TestALiveMoveLosesNothing(t *testing.T) {
 			for i := range writers {
 				writers[i].posts = map[string]string{}
 				own, other := connect(t, "mysql", from.Address.URL()), connect(t, "dynamodb", to.Address.URL())
-				own.Known = []string{to.Address.URL()}
+				own.Known = knowing(to)
+				if i%2 == 0 { // these are never told
+					own = own.Following()
+					t.Cleanup(func() { _ = own.Close() })
+					other = own
+				}
 				group.Go(func() {
 					if err := writers[i].run(ctx, fmt.Sprint("w", i), own.As("ann", nil), other.As("ann", nil), storage.CommentsOn(first.Head)); err != nil {
 						t.Error(err)
@@ -97,14 +117,14 @@ func TestALiveMoveLosesNothing(t *testing.T) {
 					}
 				}
 			})
-			moved, err := migrate.Move(t.Context(), from, to, onlyCounters, nil)
+			moved, err := tryMove(t.Context(), from, to, onlyCounters)
 			time.Sleep(1500 * time.Millisecond) // for writes on the far side
 			stop()
 			group.Wait()
 			must(t, err)
 
 			home := to
-			if from.Known = []string{to.Address.URL()}; onlyCounters {
+			if onlyCounters {
 				home = from
 			}
 			longest := holdsAll(t, home, first, writers, posts)
@@ -181,14 +201,14 @@ func TestAMoveThatDiesCanBeResumedOrCalledOff(t *testing.T) {
 func dieAndGoOn(t *testing.T, lives int, then string) {
 	ctx, from, to := t.Context(), fresh(t, "sqlite"), fresh(t, "sqlite")
 	fill(t, from, 10)
-	mortal := engines[0]
+	begun, mortal := lives > 0, engines[0]
 	mortal.Connect = func(ctx context.Context, a storage.Address) (storage.Driver, error) {
 		d, err := engines[0].Connect(ctx, a)
 		return dying{d, &lives}, err
 	}
 	doomedFrom, _ := storage.Engines{mortal}.Dial("from", from.Address.URL())
 	doomedTo, _ := storage.Engines{mortal}.Dial("to", to.Address.URL())
-	_, err := migrate.Move(ctx, doomedFrom, doomedTo, false, nil)
+	_, err := tryMove(ctx, doomedFrom, doomedTo, false)
 	must(t, errors.Join(doomedFrom.Close(), doomedTo.Close()))
 	if err == nil || !strings.Contains(err.Error(), "killed") {
 		t.Fatalf("got %v", err)
@@ -202,11 +222,13 @@ func dieAndGoOn(t *testing.T, lives int, then string) {
 	movedOver := then == "resumed"
 	switch then {
 	case "resumed":
-		_, err = migrate.Move(ctx, from, to, false, nil)
+		_, err = tryMove(ctx, from, to, false)
 	case "called off":
 		if err = migrate.CallOff(ctx, from, to); errors.Is(err, storage.ErrInvalid) { // too late for that
 			movedOver = true
-			_, err = migrate.Move(ctx, from, to, false, nil)
+			_, err = tryMove(ctx, from, to, false)
+		} else if errors.Is(err, storage.ErrNotFound) && !begun {
+			err = nil
 		}
 	default: // a writer ends the pause by itself
 		err = nil

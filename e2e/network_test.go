@@ -256,7 +256,7 @@ func TestAServerThatCrashesIsFoundAgainWithAllItAcknowledged(t *testing.T) {
 			unavailable(t, store, err)
 			t.Log(err)
 			server.Revive()
-			faults.Eventually(t, func() error { _, err := store.Check(t.Context(), false, nil); return err })
+			faults.Eventually(t, func() error { _, err := store.Check(t.Context(), nil, nil); return err })
 			w.settles(during, err)
 			for i, c := range before {
 				if !c.done() {

@@ -147,16 +147,44 @@ func differences(tb testing.TB, a, b *storage.Store) (all []string) {
 
 func sound(tb testing.TB, store *storage.Store) {
 	tb.Helper()
-	if problems, err := store.Check(tb.Context(), false, nil); err != nil || len(problems) > 0 {
+	if problems, err := store.Check(tb.Context(), nil, nil); err != nil || len(problems) > 0 {
 		tb.Fatalf("%s: %v, %v", store.Name, problems, err)
 	}
 }
 
+func tryCopy(ctx context.Context, from, to *storage.Store, mode migrate.Mode, report storage.Report) (migrate.Copied, error) {
+	plan, err := migrate.PlanCopy(ctx, from, to, mode, nil)
+	if err != nil {
+		return migrate.Copied{}, err
+	}
+	return plan.Run(ctx, storage.NoTrash, report)
+}
+
 func copyTo(tb testing.TB, from, to *storage.Store, mode migrate.Mode) migrate.Copied {
 	tb.Helper()
-	copied, err := migrate.Copy(tb.Context(), from, to, mode, nil, func(migrate.Difference) {})
+	copied, err := tryCopy(tb.Context(), from, to, mode, nil)
 	must(tb, err)
 	return copied
+}
+
+func tryMove(ctx context.Context, from, to *storage.Store, onlyCounters bool) (migrate.Moved, error) {
+	plan, err := migrate.PlanMove(ctx, from, to, onlyCounters, nil)
+	if err != nil {
+		return migrate.Moved{}, err
+	}
+	return plan.Run(ctx, storage.NoTrash, nil)
+}
+
+// repair mends a store, and returns what was wrong with it.
+func repair(tb testing.TB, store *storage.Store, trash storage.Trash) []storage.Problem {
+	tb.Helper()
+	problems, err := store.Check(tb.Context(), nil, nil)
+	must(tb, err)
+	plan, err := store.PlanRepair(tb.Context(), problems)
+	must(tb, err)
+	problems, err = plan.Run(tb.Context(), trash, nil)
+	must(tb, err)
+	return problems
 }
 
 func TestABlogSurvivesARingOfAllStores(t *testing.T) {
@@ -178,11 +206,11 @@ func TestACopyChangesOnlyWhatItIsTold(t *testing.T) {
 	from, to := fresh(t, "sqlite"), fresh(t, "memory")
 	fillWithEverything(t, from)
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := migrate.Copy(ctx, from, to, migrate.Add, func(p storage.Progress) {
+	if _, err := tryCopy(ctx, from, to, migrate.Add, func(p storage.Progress) {
 		if p.Done > 0 {
 			cancel()
 		}
-	}, nil); !errors.Is(err, context.Canceled) {
+	}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
 	copyTo(t, from, to, migrate.Add)
@@ -206,7 +234,7 @@ func TestAPostThatIsSavedDuringACopyArrivesWithItsImage(t *testing.T) {
 	ctx, ann := t.Context(), from.As("ann", nil)
 	last, err := ann.Get(ctx, "entry-999")
 	must(t, err)
-	_, err = migrate.Copy(ctx, from, to, migrate.Add, func(p storage.Progress) {
+	_, err = tryCopy(ctx, from, to, migrate.Add, func(p storage.Progress) {
 		if p.Done > 0 && !strings.Contains(last.Body, "sea.png") {
 			last.Body = "![](sea.png)"
 			attached := ann.Attach(ctx, last.Head, model.Attachment{Ref: "sea.png"}, storagetest.Picture(1000))
@@ -214,7 +242,7 @@ func TestAPostThatIsSavedDuringACopyArrivesWithItsImage(t *testing.T) {
 				t.Error(attached, err)
 			}
 		}
-	}, nil)
+	})
 	must(t, err)
 	copied, err := to.As("ann", nil).Get(ctx, last.Slug)
 	must(t, err)
@@ -246,8 +274,8 @@ func TestCheckRepairsLists(t *testing.T) {
 			gone.Status, moved.Tags, misnamed.Tags = model.Draft, []string{"new"}, nil
 			_, err = store.Driver.PutPosts(t.Context(), []storage.PostWrite{{Old: &gone.Head}, {Old: &misnamed, New: &moved}})
 			must(t, err)
-			if problems, err := store.Check(t.Context(), true, nil); err != nil || len(problems) < 3 {
-				t.Fatalf("got %v, %v", problems, err)
+			if problems := repair(t, store, storage.NoTrash); len(problems) < 3 {
+				t.Fatalf("got %v", problems)
 			}
 			sound(t, store)
 		})

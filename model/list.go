@@ -13,8 +13,9 @@ const All List = "all"
 
 // Prefixes keep tags, languages and handles from ever naming each other's lists.
 const (
-	TagLists  = "tag:"
-	LangLists = "lang:"
+	TagLists   = "tag:"
+	LangLists  = "lang:"
+	DraftLists = "drafts:"
 )
 
 // Tagged lists the published posts with a tag.
@@ -27,7 +28,7 @@ func InLanguage(lang string) List { return List(LangLists + strings.ToLower(lang
 func PostsOf(owner string) List { return List("by:" + owner) }
 
 // DraftsOf lists an owner's drafts.
-func DraftsOf(owner string) List { return List("drafts:" + owner) }
+func DraftsOf(owner string) List { return List(DraftLists + owner) }
 
 // WorkingCopiesOf lists an owner's unpublished changes to published posts.
 func WorkingCopiesOf(owner string) List { return List("working:" + owner) }

@@ -21,6 +21,10 @@ func (a Address) Same(b Address) bool {
 		return sameFile(a.File(), b.File())
 	case "dynamodb":
 		sameRegion := a.Options.Get("region") == b.Options.Get("region")
+		// Two profiles may be two accounts.
+		if a.Options.Has("profile") && b.Options.Has("profile") && a.Options.Get("profile") != b.Options.Get("profile") {
+			return false
+		}
 		return slices.Equal(a.Hosts, b.Hosts) && sameRegion && a.plainEndpoint() == b.plainEndpoint()
 	}
 	if a.plainDatabase() != b.plainDatabase() || a.Options.Get("master") != b.Options.Get("master") {

@@ -107,7 +107,7 @@ func (b *Blog) AddPhoto(ctx context.Context, albumName, caption string, data []b
 		return photo, err
 	}
 	if _, err = b.store.refile(ctx, photos.At(album.ID, photo.ID).Put(photo), model.File{}, photo.File, data); err == nil {
-		b.tellFriends(ctx, model.NewPhotos)
+		b.announceToFriends(ctx, model.NewPhotos, photo.ID)
 	}
 	return photo, err
 }
@@ -159,27 +159,53 @@ func (b *Blog) Caption(ctx context.Context, albumName, id, caption string) error
 	return nil
 }
 
-// DeletePhoto removes a photo from an album of the author's.
+// DeletePhoto removes a photo from an album of the author's, to the trash.
 func (b *Blog) DeletePhoto(ctx context.Context, albumName, id string) error {
-	for applied := false; !applied; {
+	bin := b.newBin("deletion of a photo from " + albumName)
+	for {
 		item, err := b.photo(ctx, model.Album{Owner: b.me, Name: albumName}, id)
-		if err == nil {
-			applied, err = b.store.refile(ctx, item.Delete(), item.Value.File, model.File{}, nil)
-		}
 		if err != nil {
 			return err
 		}
+		if err := b.store.keepRow(ctx, bin, item.RowKey, ""); err != nil {
+			return err
+		}
+		deleted, err := b.store.refile(ctx, item.Delete(), item.Value.File, model.File{}, nil)
+		if err != nil {
+			return err
+		}
+		if deleted {
+			b.retract(ctx, model.NewPhotos, id)
+			return nil
+		}
 	}
-	return nil
 }
 
-// DeleteAlbum removes an album of the author's, with its photos.
+// DeleteAlbum removes an album of the author's with its photos, to the trash.
 func (b *Blog) DeleteAlbum(ctx context.Context, name string) error {
 	item, err := b.album(ctx, b.me, name)
 	if err != nil {
 		return err
 	}
-	return intend(ctx, b.d, intent{DeleteAlbum: &item.Value}, func() error { return b.store.finishAlbum(ctx, item.Value) })
+	rows, err := b.store.rowsOf(ctx, Family(photos), item.Value.ID)
+	if err != nil {
+		return err
+	}
+	bin := b.newBin("deletion of the album " + item.Value.Name)
+	if err := b.store.keepRow(ctx, bin, item.RowKey, ""); err != nil {
+		return err
+	}
+	if err := b.store.keepRows(ctx, bin, "", rows); err != nil {
+		return err
+	}
+	err = intend(ctx, b.d, intent{DeleteAlbum: &item.Value}, func() error { return b.store.finishAlbum(ctx, item.Value) })
+	if err != nil {
+		return err
+	}
+	for _, row := range rows {
+		b.retract(ctx, model.NewPhotos, row.Key)
+	}
+	return nil
 }
 
 func (s *Store) finishAlbum(ctx context.Context, album model.Album) error {

@@ -78,7 +78,19 @@ func (b *Blog) CheckAuthor(ctx context.Context) (err error) {
 	if b.me != model.DefaultOwner && b.me != "" {
 		_, err = b.store.author(ctx, b.me)
 	}
+	b.unvouched.Store(err != nil)
 	return err
+}
+
+// CheckAuthorLater leaves CheckAuthor to the first save, for a program that
+// must open while the store is down.
+func (b *Blog) CheckAuthorLater() { b.unvouched.Store(true) }
+
+func (b *Blog) vouch(ctx context.Context) error {
+	if !b.unvouched.Load() {
+		return nil
+	}
+	return b.CheckAuthor(ctx)
 }
 
 // Profile is an author as another may see them.

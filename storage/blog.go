@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"billet/model"
@@ -15,10 +16,13 @@ type Blog struct {
 	// me is the author's handle, or "" for a guest.
 	me      string
 	history History
+	// unvouched is set until the author is known to have an account.
+	unvouched atomic.Bool
 }
 
 // History keeps an author's versions apart from the store, which may lose them.
 type History interface {
+	Trash
 	Keep(store string, event Event, post model.Post) error
 }
 
@@ -39,7 +43,7 @@ func (s *Store) As(handle string, history History) *Blog {
 }
 
 // Name is the store's name.
-func (b *Blog) Name() string { return b.store.Name }
+func (b *Blog) Name() string { return b.store.Present().Name }
 
 // Me is the author's handle, or "" for a guest.
 func (b *Blog) Me() string { return b.me }
@@ -48,7 +52,16 @@ func (b *Blog) Me() string { return b.me }
 func (b *Blog) Latency() time.Duration { return b.store.Latency() }
 
 // Down reports whether the store failed to answer its last call.
-func (b *Blog) Down() bool { return b.store.down.Load() }
+func (b *Blog) Down() bool { return b.store.Present().down.Load() }
+
+// Refresh asks where the blog is now, and whether the author may write there.
+// Calling it every few seconds spares other calls those questions.
+func (b *Blog) Refresh(ctx context.Context) error {
+	if _, err := b.store.Locate(ctx); err != nil {
+		return err
+	}
+	return b.vouch(ctx)
+}
 
 // Owns reports whether the author may change the post.
 func (b *Blog) Owns(post model.Head) bool { return b.me != "" && post.Owner == b.me }
@@ -101,6 +114,20 @@ func (b *Blog) keep(event Event, post model.Post) error {
 		return nil
 	}
 	return b.history.Keep(b.Name(), event, post)
+}
+
+// NewChanges starts a plan for the blog.
+func (b *Blog) NewChanges(ctx context.Context, cause string) (Changes, error) {
+	posts, err := b.store.CountPosts(ctx)
+	return Changes{Store: b.store, Cause: cause, Posts: posts}, err
+}
+
+func (b *Blog) newBin(cause string) Bin {
+	trash := NoTrash
+	if b.history != nil {
+		trash = b.history
+	}
+	return trash.NewBin(b.store.Present(), cause)
 }
 
 // KeepFound puts a version that was found outside the store in the history.

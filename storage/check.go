@@ -3,9 +3,7 @@ package storage
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"billet/model"
 )
@@ -14,75 +12,137 @@ import (
 type Problem struct {
 	What     string `json:"problem"`
 	Repaired bool   `json:"repaired"`
-	// repair is nil if there is no way.
-	repair func(context.Context) error
+	// step is what repair does. Both are zero if there is no way.
+	step   Step
+	repair repair
 }
 
-// Check holds the lists, their sizes and the rows against the posts, and with
-// repair mends what it can.
-func (s *Store) Check(ctx context.Context, repair bool, report Report) ([]Problem, error) {
-	problems, err := s.inspect(ctx, report)
-	if len(problems) > 0 && err == nil {
-		// A write that was under way looks like damage, but not twice.
-		first := problems
-		problems, err = s.inspect(ctx, report)
-		seen := map[string]bool{}
-		for _, p := range first {
-			seen[p.What] = true
+type repair func(context.Context, Bin) error
+
+// Check holds the lists, their sizes and the rows against the posts. writing
+// has the ids of posts that aren't saved yet, and may have images already.
+func (s *Store) Check(ctx context.Context, writing map[string]bool, report Report) ([]Problem, error) {
+	return s.inspectTwice(ctx, report, func(in *inspection) error {
+		if err := in.checkLists(ctx); err != nil {
+			return err
 		}
-		problems = slices.DeleteFunc(problems, func(p Problem) bool { return !seen[p.What] })
-	}
-	for i := 0; repair && i < len(problems) && err == nil; i++ {
-		if report.At("Repairing", i, len(problems)); problems[i].repair != nil {
-			err = problems[i].repair(ctx)
-			problems[i].Repaired = err == nil
+		report.At("Checking rows", 0, 0)
+		if err := in.checkPosts(ctx); err != nil {
+			return err
 		}
-	}
-	return problems, err
+		return in.checkRows(ctx, writing)
+	})
 }
 
+// MendLists repairs the lists alone, which removes nothing. It is for a store
+// whose posts and rows are still arriving.
+func (s *Store) MendLists(ctx context.Context, report Report) error {
+	problems, err := s.inspectTwice(ctx, report, func(in *inspection) error { return in.checkLists(ctx) })
+	if err == nil {
+		_, err = repairAll(ctx, problems, noTrash{}, report)
+	}
+	return err
+}
+
+// PlanRepair plans to mend what can be of the problems that Check has found.
+// The result is those problems, with the mended ones marked.
+func (s *Store) PlanRepair(ctx context.Context, problems []Problem) (plan Plan[[]Problem], err error) {
+	plan.Changes = Changes{Store: s, Cause: "repair"}
+	for _, p := range problems {
+		if p.repair != nil {
+			p.step.Note = p.What
+			plan.Steps = append(plan.Steps, p.step)
+		}
+	}
+	plan.Work = func(ctx context.Context, bin Bin, report Report) ([]Problem, error) {
+		return repairAll(ctx, problems, bin, report)
+	}
+	if plan.Removals() > 0 {
+		plan.Posts, err = s.CountPosts(ctx)
+	}
+	return plan, err
+}
+
+func repairAll(ctx context.Context, problems []Problem, bin Bin, report Report) ([]Problem, error) {
+	problems = slices.Clone(problems)
+	for i, p := range problems {
+		report.At("Repairing", i, len(problems))
+		if p.repair == nil {
+			continue
+		}
+		if err := p.repair(ctx, bin); err != nil {
+			return problems, err
+		}
+		problems[i].Repaired = true
+	}
+	return problems, nil
+}
+
+// inspection is one look at a store.
 type inspection struct {
 	*Store
+	report   Report
 	problems []Problem
 	// due has, for each list, the revision of each place that it should have.
 	due map[model.List]map[model.Cursor]model.Revision
-	ids map[string]bool
+	// posts has those with each id, which should be one. working has the ids of the working copies.
+	posts   map[string][]model.Head
+	working []string
+	// slugs tell where each post is as the repair begins. They are read when first needed.
+	slugs map[string]string
 }
 
-func (in *inspection) found(repair func(context.Context) error, format string, args ...any) {
-	in.problems = append(in.problems, Problem{What: fmt.Sprintf(format, args...), repair: repair})
+func (in *inspection) found(step Step, repair repair, format string, args ...any) {
+	in.problems = append(in.problems, Problem{What: fmt.Sprintf(format, args...), step: step, repair: repair})
 }
 
-func (s *Store) inspect(ctx context.Context, report Report) ([]Problem, error) {
-	in := &inspection{Store: s, due: map[model.List]map[model.Cursor]model.Revision{}, ids: map[string]bool{}}
+// inspectTwice returns the problems that last: a write that was under way looks like damage, but not twice.
+func (s *Store) inspectTwice(ctx context.Context, report Report, check func(*inspection) error) ([]Problem, error) {
+	first, err := s.inspect(ctx, report, check)
+	if len(first) == 0 || err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
+	for _, p := range first {
+		seen[p.What] = true
+	}
+	second, err := s.inspect(ctx, report, check)
+	return slices.DeleteFunc(second, func(p Problem) bool { return !seen[p.What] }), err
+}
+
+func (s *Store) inspect(ctx context.Context, report Report, check func(*inspection) error) ([]Problem, error) {
+	in := &inspection{
+		Store:  s,
+		report: report,
+		due:    map[model.List]map[model.Cursor]model.Revision{},
+		posts:  map[string][]model.Head{},
+	}
 	if err := s.Recover(impatient(ctx)); err != nil {
 		return nil, err
 	}
-	err := s.walkPosts(ctx, func(post model.Post) {
-		in.ids[post.ID] = true
-		for _, list := range post.Lists() {
-			if in.due[list] == nil {
-				in.due[list] = map[model.Cursor]model.Revision{}
-			}
-			in.due[list][post.Cursor()] = post.Rev
-		}
-		report.At("Reading posts", len(in.ids), 0)
-	})
-	if err != nil {
+	if err := s.walkPosts(ctx, in.note); err != nil {
 		return nil, err
 	}
-	sizes, err := s.Driver.Sizes(ctx, "")
-	lists := slices.Concat(slices.Collect(maps.Keys(sizes)), slices.Collect(maps.Keys(in.due)))
-	slices.Sort(lists)
-	lists = slices.Compact(lists)
-	for i := 0; i < len(lists) && err == nil; i++ {
-		report.At("Checking lists", i, len(lists))
-		err = in.list(ctx, lists[i], sizes[lists[i]])
+	if err := check(in); err != nil {
+		return nil, err
 	}
-	if report.At("Checking rows", 0, 0); err == nil {
-		err = in.rows(ctx)
+	return in.problems, nil
+}
+
+func (in *inspection) note(post model.Post) {
+	for _, list := range post.Lists() {
+		if in.due[list] == nil {
+			in.due[list] = map[model.Cursor]model.Revision{}
+		}
+		in.due[list][post.Cursor()] = post.Rev
 	}
-	return in.problems, err
+	sameSlug := func(h model.Head) bool { return h.Slug == post.Slug } // a scan may return a key twice
+	if model.IsWorkingSlug(post.Slug) {
+		in.working = append(in.working, post.ID)
+	} else if !slices.ContainsFunc(in.posts[post.ID], sameSlug) {
+		in.posts[post.ID] = append(in.posts[post.ID], post.Head)
+	}
+	in.report.At("Reading posts", len(in.posts), 0)
 }
 
 // walkPosts visits every stored post, in no order.
@@ -99,109 +159,4 @@ func (s *Store) walkPosts(ctx context.Context, visit func(model.Post)) error {
 		}
 		return nil
 	})
-}
-
-func (in *inspection) list(ctx context.Context, list model.List, size int) error {
-	due, want := in.due[list], len(in.due[list])
-	for r := (Range{Lists: []model.List{list}, Limit: 500}); ; {
-		heads, err := in.Driver.Page(ctx, r)
-		if err != nil {
-			return err
-		}
-		for _, head := range heads {
-			r.From = head.Cursor()
-			if rev, ok := due[r.From]; !ok {
-				in.found(in.mend(list, head), "the list %s has %s, which doesn't belong there", list, head.Slug)
-			} else if rev != head.Rev {
-				in.found(in.rewrite(head.Slug), "the list %s has an old version of %s", list, head.Slug)
-			}
-			delete(due, r.From)
-		}
-		if len(heads) < r.Limit {
-			break
-		}
-	}
-	for _, place := range slices.SortedFunc(maps.Keys(due), model.Cursor.Compare) {
-		in.found(in.rewrite(place.Slug), "the list %s lacks %s", list, place.Slug)
-	}
-	if size != want || len(due) > 0 {
-		in.found(in.mend(list), "the list %s has %d posts and counts %d, but should have %d", list, want-len(due), size, want)
-	}
-	return nil
-}
-
-func (in *inspection) mend(list model.List, strays ...model.Head) func(context.Context) error {
-	return func(ctx context.Context) error {
-		if err := in.admit(ctx, false); err != nil {
-			return err
-		}
-		err := in.call(ctx, WriteTime, func(ctx context.Context, d Driver) error {
-			if mender, ok := d.(Mender); ok {
-				return mender.Mend(ctx, list, strays)
-			}
-			return nil
-		})
-		for i := 0; i < len(strays) && err == nil; i++ {
-			err = in.rewrite(strays[i].Slug)(ctx)
-		}
-		return err
-	}
-}
-
-// rewrite stores a post again as it is, which puts it on its lists.
-func (in *inspection) rewrite(slug string) func(context.Context) error {
-	return func(ctx context.Context) error {
-		post, err := in.stored(ctx, slug)
-		if post.Rev != "" && err == nil {
-			_, err = putPost(ctx, in.Driver, PostWrite{&post.Head, &post})
-		}
-		return err
-	}
-}
-
-func (in *inspection) rows(ctx context.Context) error {
-	var owning []RowKey
-	chunksOf, orphaned, related := map[string]int{}, map[string]bool{}, map[pairing]bool{}
-	err := Walk(ctx, in.Driver.ScanRows, func(versions []Version[RowKey]) error {
-		for _, key := range Keys(versions) {
-			switch key.Family {
-			case chunks:
-				chunksOf[key.Owner]++
-			case Family(attachments), Family(photos):
-				owning = append(owning, key)
-			case Family(comments):
-				orphaned[key.Owner] = !in.ids[key.Owner]
-			case Family(relations):
-				related[pairOf(key.Owner, key.Key)] = true
-			case Family(pairs):
-				a, b, _ := strings.Cut(key.Owner, " ")
-				related[pairOf(a, b)] = true
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	for id, orphan := range orphaned {
-		if orphan {
-			in.found(func(ctx context.Context) error { return in.purge(ctx, id) }, "there are comments on the post %s, which is gone", id)
-		}
-	}
-	for p := range related {
-		if writes, err := in.pairWrites(ctx, p); err != nil {
-			return err
-		} else if writes != nil {
-			in.found(func(ctx context.Context) error { return in.listPair(ctx, p) }, "%s and %s are listed otherwise than they stand", p.Handles[0], p.Handles[1])
-		}
-	}
-	rows, err := in.Driver.GetRows(ctx, owning)
-	for key, row := range rows {
-		if photo, err := photos.Decode(row); err != nil { // an attachment names its file as a photo does
-			in.found(nil, "%v", err)
-		} else if file := photo.Value.File; chunksOf[file.ID] != len(chunkKeys(file)) {
-			in.found(nil, "the %s %s of %s lacks some of its bytes", key.Family, key.Key, key.Owner)
-		}
-	}
-	return err
 }

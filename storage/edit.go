@@ -169,19 +169,27 @@ func (b *Blog) Publish(ctx context.Context, slug string) (model.Post, error) {
 	return e.Post, err
 }
 
-// Due returns the slugs of the author's scheduled posts whose time has come.
-func (b *Blog) Due(ctx context.Context) (slugs []string, _ error) {
-	for heads, err := range b.Pages(ctx, Filter{Drafts: true}, ScanSize) {
-		if err != nil {
-			return nil, err
-		}
-		for _, head := range heads {
-			if head.Status == model.Scheduled && !head.Date.After(time.Now()) {
-				slugs = append(slugs, head.Slug)
-			}
-		}
+// Due returns every author's scheduled posts whose time has come.
+func (s *Store) Due(ctx context.Context) (due []model.Head, _ error) {
+	lists, err := s.draftLists(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return slugs, nil
+	err = s.walkLists(ctx, lists, func(head model.Head) {
+		if head.Status == model.Scheduled && !head.Date.After(time.Now()) {
+			due = append(due, head)
+		}
+	})
+	return due, err
+}
+
+// PublishDue publishes a post that Due has returned, unless its author has held it back since.
+func (b *Blog) PublishDue(ctx context.Context, head model.Head) (model.Post, error) {
+	post, found, err := b.Locate(ctx, head.ID, head.Slug)
+	if !found || post.Status != model.Scheduled || post.Date.After(time.Now()) {
+		return post, err
+	}
+	return b.changeStatus(ctx, post, model.Published)
 }
 
 // commit stores the text as the post itself, and drops the working copy.
@@ -214,14 +222,12 @@ func (b *Blog) DropWorking(ctx context.Context, e Edit) error {
 
 // carryWorking makes a working copy follow a write that left its post's text
 // alone, so that publishing it neither undoes that write nor conflicts with it.
-func (s *Store) carryWorking(ctx context.Context, working model.Post, w PostWrite, change func(*model.Post)) error {
+func (s *Store) carryWorking(ctx context.Context, working model.Post, from, to model.Revision) error {
 	e, err := unpackWorking(working)
-	if err != nil {
+	if err != nil || e.Post.Rev != from {
 		return err
 	}
-	if change(&e.Post); e.Post.Rev == w.Old.Rev {
-		e.Post.Rev = w.New.Rev
-	}
+	e.Post.Rev = to
 	next, err := packWorking(e, model.NewRevision())
 	if err == nil {
 		_, err = putPost(ctx, s.Driver, PostWrite{&working.Head, &next})
@@ -232,7 +238,7 @@ func (s *Store) carryWorking(ctx context.Context, working model.Post, w PostWrit
 // Rebase returns e as an edit of what is stored now, so that saving it replaces
 // that. It is how an author keeps their own version after a conflict.
 func (b *Blog) Rebase(ctx context.Context, e Edit) (Edit, error) {
-	post, found, err := b.store.locate(ctx, e.Post.ID, e.Slug, e.Post.Slug)
+	post, found, err := b.store.find(ctx, e.Post.ID, e.Slug, e.Post.Slug)
 	if err != nil {
 		return e, err
 	}

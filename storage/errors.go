@@ -17,6 +17,10 @@ var (
 	ErrInvalid     = errors.New("invalid")
 	// ErrNoBlog is a store that answers, but doesn't hold the blog.
 	ErrNoBlog = errors.New("no blog")
+	// ErrEvicts is a server that may drop what it holds.
+	ErrEvicts = fmt.Errorf("%w: evicts", ErrDenied)
+	// ErrLeftBehind is a store whose blog has moved to one that can't be reached.
+	ErrLeftBehind = fmt.Errorf("%w: left behind", ErrUnavailable)
 )
 
 // Error says which store failed, why, and what to do next.
@@ -35,7 +39,7 @@ func (e *Error) Error() string { return e.Store + ": " + e.Reason + "; " + e.Nex
 func (e *Error) Unwrap() error { return e.Kind }
 
 func (s *Store) fail(kind error, next, format string, args ...any) *Error {
-	return &Error{Kind: kind, Store: s.Name, Reason: fmt.Sprintf(format, args...), Next: next}
+	return &Error{Kind: kind, Store: s.Present().Name, Reason: fmt.Sprintf(format, args...), Next: next}
 }
 
 func (s *Store) invalid(reason error) *Error {

@@ -135,7 +135,14 @@ func (b *Blog) Attach(ctx context.Context, post model.Head, a model.Attachment, 
 			return err
 		}
 		a.Path, a.PrivateSum = cmp.Or(a.Path, item.Value.Path), Sum(picture.Private(data))
-		if applied, err := b.store.refile(ctx, item.Put(a), item.Value.File, a.File, data); applied || err != nil {
+		write := item.Put(a)
+		if item.Exists() {
+			bin := b.newBin("change of an image in " + post.Slug)
+			if err := b.store.keepRow(ctx, bin, item.RowKey, write.Rev); err != nil {
+				return err
+			}
+		}
+		if applied, err := b.store.refile(ctx, write, item.Value.File, a.File, data); applied || err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"time"
 
 	"billet/model"
 )
@@ -127,13 +128,24 @@ func (b *Blog) relate(ctx context.Context, handle string, steps map[model.Relati
 		}
 		// Whoever made the write, it is this request if it has this revision.
 		if item, err = pairs.Get(ctx, b.d, p.owner(), only); err != nil || item.Rev == p.NewRev {
-			if next == model.Asked && err == nil {
-				b.tell(ctx, model.NewRequests, handle)
-			} else if now == model.Asking && err == nil {
-				_ = b.Seen(ctx, model.NewRequests, 1)
+			switch {
+			case err != nil:
+			case next == model.Asked:
+				b.announce(ctx, model.NewRequests, p.owner(), handle)
+			case now == model.Asked:
+				b.endRequest(ctx, p, handle)
+			case now == model.Asking:
+				b.endRequest(ctx, p, b.me)
 			}
 			return next, err
 		}
+	}
+}
+
+// endRequest is for one that has been answered or taken back.
+func (b *Blog) endRequest(ctx context.Context, p pairing, asked string) {
+	if !b.retract(ctx, model.NewRequests, p.owner()) { // without a record, it is taken to be unseen
+		b.untell(ctx, model.NewRequests, time.Now(), asked)
 	}
 }
 

@@ -1,8 +1,10 @@
 package storage
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,7 +28,9 @@ const states = Table[State](States)
 const Scratches Family = "scratch"
 
 // OfTheBlog reports whether a family's rows are part of the blog, and so get copied.
-func (f Family) OfTheBlog() bool { return f != Intents && f != States && f != Scratches }
+func (f Family) OfTheBlog() bool {
+	return f != Intents && f != States && f != Scratches && f != Identities
+}
 
 // State says whether a blog takes writes here.
 type State struct {
@@ -38,6 +42,8 @@ type State struct {
 	OnlyCounters bool `json:"only_counters,omitempty"`
 	// WasEmpty says that calling the move off may clear this store.
 	WasEmpty bool `json:"was_empty,omitempty"`
+	// Before is the state that calling the move off gives back to a store that receives.
+	Before *State `json:"before,omitempty"`
 	// Counters is the URL of the store that holds them, if this one doesn't.
 	Counters string `json:"counters,omitempty"`
 }
@@ -89,8 +95,11 @@ func impatient(ctx context.Context) context.Context {
 	return context.WithValue(ctx, passKey{}, givesUp)
 }
 
+// NoState is that of a store that has never been in a move.
+func NoState() Item[State] { return states.At("", only) }
+
 // State reads the store's state.
-func (s *Store) State(ctx context.Context) (Item[State], error) { return s.state(ctx, 0) }
+func (s *Store) State(ctx context.Context) (Item[State], error) { return s.Present().state(ctx, 0) }
 
 // SetState replaces a state as it was read, and reports whether that was still the stored one.
 func (s *Store) SetState(ctx context.Context, old Item[State], next State) (Item[State], bool, error) {
@@ -105,7 +114,9 @@ func (s *Store) SetState(ctx context.Context, old Item[State], next State) (Item
 func (s *Store) state(ctx context.Context, age time.Duration) (Item[State], error) {
 	g, asked := &s.gate, time.Now()
 	g.mu.Lock()
-	state, fresh := g.state, asked.Sub(g.asked) < age
+	state := g.state
+	// A pause may end in a move at any moment.
+	fresh := asked.Sub(g.asked) < age && state.Value.Phase != Paused
 	g.mu.Unlock()
 	if fresh {
 		return state, nil
@@ -134,10 +145,33 @@ func (s *Store) stateForWriting(ctx context.Context, age time.Duration) (Item[St
 }
 
 // Waiting reports whether a write is waiting for a move.
-func (b *Blog) Waiting() bool { return b.store.gate.waiting.Load() > 0 }
+func (b *Blog) Waiting() bool { return b.store.Present().gate.waiting.Load() > 0 }
 
-// admit returns once a write may start.
-func (s *Store) admit(ctx context.Context, toCounters bool) error {
+// errElsewhere is the denial of a store that the blog has left, or hasn't reached.
+var errElsewhere = fmt.Errorf("%w: the blog is elsewhere", ErrDenied)
+
+// admit returns, once a write may start, the store that it is to go to.
+func (s *Store) admit(ctx context.Context, toCounters bool) (*Store, error) {
+	var refusedAt time.Time
+	for {
+		home, err := s.home(ctx)
+		if err != nil {
+			return nil, err
+		}
+		err = home.waitAtGate(ctx, toCounters)
+		if s.follower == nil || !errors.Is(err, errElsewhere) {
+			return home, err
+		}
+		// The new store opens a moment after the old one is given up.
+		refusedAt = cmp.Or(refusedAt, time.Now())
+		if time.Since(refusedAt) > WriteTime || ctx.Err() != nil {
+			return nil, err
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+}
+
+func (s *Store) waitAtGate(ctx context.Context, toCounters bool) error {
 	how, _ := ctx.Value(passKey{}).(pass)
 	var seen Item[State]
 	var since time.Time
@@ -150,11 +184,11 @@ func (s *Store) admit(ctx context.Context, toCounters bool) error {
 		case state.OnlyCounters && !toCounters:
 			return nil
 		case s.Discreet && (state.Phase == Moved || state.Phase == Receiving):
-			return s.fail(ErrDenied, "try again in a while", "the blog is moving to another store")
+			return s.fail(errElsewhere, "try again in a while", "the blog is moving to another store")
 		case state.Phase == Moved:
-			return s.fail(ErrDenied, "switch to that store to write", "the blog has moved to %s", state.Peer)
+			return s.fail(errElsewhere, "switch to that store to write", "the blog has moved to %s", state.Peer)
 		case state.Phase == Receiving:
-			return s.fail(ErrDenied, "wait for that, or run the move again to finish it", "a blog is being moved here from %s", state.Peer)
+			return s.fail(errElsewhere, "wait for that, or run the move again to finish it", "a blog is being moved here from %s", state.Peer)
 		case state.Phase != Paused:
 			return nil
 		case how == givesUp:
@@ -179,6 +213,10 @@ func (s *Store) admit(ctx context.Context, toCounters bool) error {
 
 // counterStore returns the store that holds the blog's counters.
 func (s *Store) counterStore(ctx context.Context) (*Store, error) {
+	s, err := s.home(ctx)
+	if err != nil {
+		return nil, err
+	}
 	item, err := s.state(ctx, StateAge)
 	url := item.Value.Counters
 	if err != nil || url == "" {
@@ -187,13 +225,10 @@ func (s *Store) counterStore(ctx context.Context) (*Store, error) {
 	g := &s.gate
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.counters == nil || g.counters.Address.String() != url {
+	if g.counters == nil || !g.counters.Address.Is(url) {
 		counters, err := s.dialPeer(url)
 		if err != nil {
-			return nil, s.timed(ctx, readTime, func(context.Context) error { return err })
-		}
-		if counters.Discreet = s.Discreet; s.Discreet {
-			counters.Name = s.Name
+			return nil, s.timed(ctx, readTime, func(context.Context) error { return countersLost(err) })
 		}
 		g.counters = counters
 		context.AfterFunc(s.background, func() { _ = counters.Close() })
@@ -201,19 +236,9 @@ func (s *Store) counterStore(ctx context.Context) (*Store, error) {
 	return g.counters, nil
 }
 
-// dialPeer follows a URL that was read from the store. Anyone who can write
-// there could have put it there, so it gets a secret or a file of this
-// machine's only if the user's own settings have the same URL.
-func (s *Store) dialPeer(url string) (*Store, error) {
-	for _, known := range s.Known {
-		if address, err := ParseAddress(known); err == nil && address.String() == url {
-			return s.engines.Dial("", known)
-		}
+func countersLost(cause error) error {
+	if failure, ok := errors.AsType[*Error](cause); ok {
+		failure.Reason = "the counters have moved, and " + failure.Reason
 	}
-	address, err := ParseAddress(url)
-	local := func(option string) bool { return address.Options.Has(option) }
-	if err == nil && (len(address.Hosts) == 0 || slices.ContainsFunc([]string{"password_env", "sentinel_password_env", "cert", "key"}, local)) {
-		return nil, s.fail(ErrDenied, "add that store in Settings", "the counters have moved to %s", url)
-	}
-	return s.engines.Dial("", url)
+	return cause
 }

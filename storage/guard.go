@@ -26,6 +26,10 @@ func ask[A, R any](ctx context.Context, s *Store, limit time.Duration, m method[
 }
 
 func getAll[K comparable, V any](ctx context.Context, s *Store, get method[[]K, map[K]V], keys []K) (map[K]V, error) {
+	s, err := s.home(ctx)
+	if err != nil {
+		return nil, err
+	}
 	d, err := s.ready(ctx)
 	if err != nil {
 		return nil, err
@@ -48,24 +52,44 @@ func getAll[K comparable, V any](ctx context.Context, s *Store, get method[[]K, 
 }
 
 func putAll[W any](ctx context.Context, s *Store, put method[[]W, []bool], writes []W, weight func(W) int) ([]bool, error) {
-	d, err := s.ready(ctx)
-	if err != nil {
-		return nil, err
-	}
 	applied := make([]bool, 0, len(writes))
 	for len(writes) > 0 {
-		if err := s.admit(ctx, false); err != nil {
+		home, d, err := s.writer(ctx)
+		if err != nil {
 			return nil, err
 		}
-		n, took := batch(&s.pace, writes, d.BatchSize(), weight)
+		n, took := batch(&home.pace, writes, d.BatchSize(), weight)
 		start := time.Now()
-		results, err := ask(ctx, s, WriteTime, put, writes[:n])
+		results, err := ask(ctx, home, WriteTime, put, writes[:n])
 		if took(time.Since(start)); err != nil {
 			return nil, err
 		}
 		applied, writes = append(applied, results...), writes[n:]
 	}
 	return applied, nil
+}
+
+// writer returns the store that may be written to now, and its driver.
+func (s *Store) writer(ctx context.Context) (*Store, Driver, error) {
+	// Connecting takes time, which must not pass between the gate and the write.
+	if _, err := s.Present().ready(ctx); err != nil {
+		return nil, nil, err
+	}
+	home, err := s.admit(ctx, false)
+	if err != nil {
+		return nil, nil, err
+	}
+	d, err := home.ready(ctx)
+	return home, d, err
+}
+
+// write runs one call of the driver that changes something.
+func (s *Store) write(ctx context.Context, do func(context.Context, Driver) error) error {
+	home, _, err := s.writer(ctx)
+	if err != nil {
+		return err
+	}
+	return home.call(ctx, WriteTime, do)
 }
 
 func scanOnce[T any](ctx context.Context, s *Store, scan func(Driver, context.Context, string) ([]T, string, error), token string) (items []T, next string, err error) {
@@ -80,14 +104,9 @@ func scanOnce[T any](ctx context.Context, s *Store, scan func(Driver, context.Co
 func (g guard) BatchSize() int { return 500 }
 func (g guard) Close() error   { return g.s.Close() }
 
-// Exists connects by itself, since using the store would create the blog.
-func (g guard) Exists(ctx context.Context) (found bool, err error) {
-	driver, err := g.s.connect(ctx)
-	if err != nil {
-		return false, err
-	}
-	defer driver.Close()
-	return g.s.exists(ctx, driver)
+func (g guard) Exists(ctx context.Context) (bool, error) {
+	_, exists, err := g.s.Peek(ctx)
+	return exists, err
 }
 
 func (g guard) Prepare(ctx context.Context) error {
@@ -172,7 +191,7 @@ func (g guard) Add(ctx context.Context, name string, owners []string, n int64) e
 		}
 		d, err := home.ready(ctx)
 		if err == nil {
-			err = g.s.admit(ctx, true)
+			_, err = g.s.admit(ctx, true)
 		}
 		if err != nil {
 			return err
@@ -203,4 +222,22 @@ func (g guard) ScanCounters(ctx context.Context, token string) ([]Counter, strin
 		return nil, "", err
 	}
 	return scanOnce(ctx, home, Driver.ScanCounters, token)
+}
+
+// OwnCounters are those in this very store, also while the blog uses another's.
+// They ignore a move, which alone has a use for them.
+func (s *Store) OwnCounters() Counters { return ownCounters{s} }
+
+type ownCounters struct{ s *Store }
+
+func (c ownCounters) Add(ctx context.Context, name string, owners []string, n int64) error {
+	return c.s.call(ctx, WriteTime, func(ctx context.Context, d Driver) error { return d.Add(ctx, name, owners, n) })
+}
+
+func (c ownCounters) Totals(ctx context.Context, owner string) (map[string]int64, error) {
+	return ask(ctx, c.s, readTime, Driver.Totals, owner)
+}
+
+func (c ownCounters) ScanCounters(ctx context.Context, token string) ([]Counter, string, error) {
+	return scanOnce(ctx, c.s, Driver.ScanCounters, token)
 }

@@ -99,10 +99,7 @@ func (s *Store) finish(ctx context.Context, what intent) error {
 	case what.DeleteAlbum != nil:
 		return s.finishAlbum(ctx, *what.DeleteAlbum)
 	}
-	if err := s.admit(ctx, false); err != nil {
-		return err
-	}
-	return s.call(ctx, WriteTime, func(ctx context.Context, d Driver) error {
+	return s.write(ctx, func(ctx context.Context, d Driver) error {
 		if steps, ok := d.(*Stepwise); ok {
 			return DoEach(ctx, what.Save, steps.settle)
 		}

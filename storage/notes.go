@@ -156,8 +156,28 @@ func (b *Blog) DeleteNote(ctx context.Context, t Thread, id string) error {
 	case b.me == "" || item.Value.By != b.me && t.Owner != b.me:
 		return b.store.fail(ErrDenied, "ask one of them", "only its writer or %s can delete that", t.Owner)
 	}
-	_, err = putRow(ctx, b.d, item.Delete())
+	if err := b.store.keepRow(ctx, b.newBin("deletion of a "+rowKinds[item.Family]), item.RowKey, ""); err != nil {
+		return err
+	}
+	deleted, err := putRow(ctx, b.d, item.Delete())
+	if deleted && item.Value.By != t.Owner {
+		b.untellOfNote(ctx, t, item.Value)
+	}
 	return err
+}
+
+func (b *Blog) untellOfNote(ctx context.Context, t Thread, note model.Note) {
+	if t.IsWall() {
+		b.untell(ctx, model.NewOnWall, note.At, t.Owner)
+		return
+	}
+	reply, _ := replies.Get(ctx, b.d, t.Owner, t.Post.ID+" "+note.ID)
+	if !reply.Exists() {
+		return
+	}
+	if unseen, _ := putRow(ctx, b.d, reply.Delete()); unseen {
+		_ = b.store.As(t.Owner, nil).Seen(ctx, model.NewComments, 1)
+	}
 }
 
 // Replies returns the comments on the author's posts that they haven't seen.

@@ -33,6 +33,9 @@ type Origin struct {
 	WasExtra string `json:"was_extra,omitempty"`
 	// Wanted is the slug that the file asked for.
 	Wanted string `json:"wanted"`
+	// Removed says that a sync has removed the post or the file, as the other
+	// was gone. If the post is restored, its file is written again.
+	Removed bool `json:"removed,omitempty"`
 	// Images are those that an export has put where the site's generator
 	// publishes them, by their paths. They are withdrawn with the post.
 	Images []string `json:"images,omitempty"`

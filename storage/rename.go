@@ -156,3 +156,35 @@ func (s *Store) locate(ctx context.Context, id string, slugs ...string) (model.P
 		tried, slugs = home.Rev, []string{home.Value}
 	}
 }
+
+// Arrival is a post that was put under a slug by other means than a rename.
+type Arrival struct {
+	ID, Slug string
+	// From is the slug that it had in this store, if any.
+	From string
+}
+
+// NoteArrivals leaves the trail that a rename would have, and corrects one that leads elsewhere.
+func (s *Store) NoteArrivals(ctx context.Context, arrivals []Arrival) error {
+	var links []Item[string]
+	var wanted []string
+	for _, a := range arrivals {
+		links, wanted = append(links, homes.At(a.ID, only)), append(wanted, a.Slug)
+		if a.From != "" && a.From != a.Slug {
+			links, wanted = append(links, redirects.At("", a.From)), append(wanted, a.ID)
+		}
+	}
+	if err := homes.Load(ctx, s.Driver, links); err != nil {
+		return err
+	}
+	var writes []RowWrite
+	for i, link := range links {
+		// A post that has never left a slug needs no home. One that has is followed by its redirect.
+		moved := link.Family == Family(redirects) || i+1 < len(links) && links[i+1].Family == Family(redirects)
+		if link.Value != wanted[i] && (link.Exists() || moved) {
+			writes = append(writes, link.Put(wanted[i]))
+		}
+	}
+	_, err := s.Driver.PutRows(ctx, writes)
+	return err
+}

@@ -3,73 +3,140 @@ package storage
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"billet/model"
 )
 
-// RenameTag renames a tag on every post, draft and working copy, whoever owns
-// it. If to is in use, the two merge. It returns how many posts it changed;
-// after an interruption, running it again changes the rest.
-func (s *Store) RenameTag(ctx context.Context, from, to string, report Report) (changed int, err error) {
-	if model.TagKey(to) == "" {
-		return 0, s.invalid(errors.New("a tag needs a name"))
-	}
-	if err := model.CheckName("a tag", to, model.MaxTagChars); err != nil {
-		return 0, s.invalid(err)
-	}
-	var slugs []string
-	// Drafts are on no tag's list, and only a scan finds everyone's.
-	err = Walk(ctx, s.Driver.ScanPosts, func(versions []Version[string]) error {
-		slugs = append(slugs, Keys(versions)...)
-		return nil
-	})
-	slugs = slices.DeleteFunc(slugs, model.IsWorkingSlug)
-	done := 0
-	for batch := range slices.Chunk(slugs, s.Driver.BatchSize()) {
-		report.At("Renaming", done, len(slugs))
-		done += len(batch)
-		for len(batch) > 0 && err == nil {
-			var n int
-			n, batch, err = s.retag(ctx, batch, from, to)
-			changed += n
-		}
-	}
-	if err == nil && changed == 0 {
-		err = s.fail(ErrNotFound, "see the tag list", "no post has the tag %q, spelled otherwise than %q", from, to)
-	}
-	return changed, err
+// retagging renames a tag.
+type retagging struct {
+	*Store
+	from, to string
 }
 
-// retag changes the posts with these slugs, and returns those to try again.
-func (s *Store) retag(ctx context.Context, slugs []string, from, to string) (changed int, again []string, err error) {
-	posts, err := s.Driver.GetPosts(ctx, slugs)
+// PlanRenameTag plans to rename a tag on every post, draft and working copy,
+// whoever owns it. If to is in use, the two merge. The result is how many posts
+// changed; after an interruption, a new plan changes the rest.
+func (s *Store) PlanRenameTag(ctx context.Context, from, to string) (plan Plan[int], _ error) {
+	if model.TagKey(to) == "" {
+		return plan, s.invalid(errors.New("a tag needs a name"))
+	}
+	if err := model.CheckName("a tag", to, model.MaxTagChars); err != nil {
+		return plan, s.invalid(err)
+	}
+	r := retagging{s, from, to}
+	heads, err := r.affected(ctx)
 	if err != nil {
-		return 0, nil, err
+		return plan, err
+	}
+	if len(heads) == 0 {
+		return plan, s.fail(ErrNotFound, "see the tag list", "no post has the tag %q, spelled otherwise than %q", from, to)
+	}
+	plan.Changes = Changes{Store: s, Cause: fmt.Sprintf("rename of #%s to #%s", from, to)}
+	for _, head := range heads {
+		plan.Steps = append(plan.Steps, Step{Action: Replace, Kind: PostKind, Key: head.Slug})
+	}
+	plan.Work = func(ctx context.Context, bin Bin, report Report) (int, error) { return r.run(ctx, bin, heads, report) }
+	return plan, nil
+}
+
+func (r retagging) changes(tags []string) bool {
+	return !slices.Equal(model.ReplaceTag(tags, r.from, r.to), tags)
+}
+
+// affected returns the posts that have the tag, or whose working copies do.
+func (r retagging) affected(ctx context.Context) (heads []model.Head, _ error) {
+	waiting, err := r.waiting(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = r.walkHeads(ctx, func(head model.Head) {
+		if r.changes(head.Tags) || waiting[head.ID] {
+			heads = append(heads, head)
+		}
+	})
+	return heads, err
+}
+
+// waiting returns the ids of the posts whose working copies have the tag. No list shows that.
+func (r retagging) waiting(ctx context.Context) (map[string]bool, error) {
+	ids := map[string]bool{}
+	err := Walk(ctx, r.Driver.ScanPosts, func(versions []Version[string]) error {
+		slugs := slices.DeleteFunc(Keys(versions), func(slug string) bool { return !model.IsWorkingSlug(slug) })
+		copies, err := r.Driver.GetPosts(ctx, slugs)
+		for _, working := range copies {
+			e, _ := unpackWorking(working) // a damaged one has no tags
+			ids[working.ID] = r.changes(e.Post.Tags)
+		}
+		return err
+	})
+	return ids, err
+}
+
+func (r retagging) run(ctx context.Context, bin Bin, heads []model.Head, report Report) (done int, err error) {
+	for batch := range slices.Chunk(heads, 100) {
+		report.At("Renaming", done, len(heads))
+		for settled := false; !settled; {
+			if settled, err = r.try(ctx, bin, batch); err != nil {
+				return done, err
+			}
+		}
+		done += len(batch)
+	}
+	return done, nil
+}
+
+// try changes some posts and their working copies, and reports whether nobody got in between.
+func (r retagging) try(ctx context.Context, bin Bin, heads []model.Head) (settled bool, _ error) {
+	slugs := Slugs(heads)
+	for _, head := range heads {
+		slugs = append(slugs, model.WorkingSlug(head.ID))
+	}
+	stored, err := r.Driver.GetPosts(ctx, slugs)
+	if err != nil {
+		return false, err
 	}
 	var writes []PostWrite
-	var workingSlugs []string
-	for _, old := range posts {
-		next := old
-		next.Tags, next.Rev = model.ReplaceTag(old.Tags, from, to), model.NewRevision()
-		if !old.Rev.InTransit() && !slices.Equal(next.Tags, old.Tags) {
-			writes, workingSlugs = append(writes, PostWrite{&old.Head, &next}), append(workingSlugs, model.WorkingSlug(old.ID))
+	var old []Trashed
+	replace := func(post, next model.Post) {
+		writes, old = append(writes, PostWrite{&post.Head, &next}), append(old, TrashedPost(post, next.Rev))
+	}
+	for _, head := range heads {
+		post := stored[head.Slug]
+		if post.ID != head.ID || post.Rev.InTransit() { // it has been renamed, or deleted
+			if post, _, err = r.locate(ctx, head.ID, head.Slug); err != nil {
+				return false, err
+			}
+		}
+		next := post
+		if r.changes(post.Tags) {
+			next.Tags, next.Rev = model.ReplaceTag(post.Tags, r.from, r.to), model.NewRevision()
+			replace(post, next)
+		}
+		working := stored[model.WorkingSlug(head.ID)]
+		if retagged, changed := r.working(working, post.Rev, next.Rev); changed {
+			replace(working, retagged)
 		}
 	}
-	applied, err := s.Driver.PutPosts(ctx, writes)
-	if err != nil {
-		return 0, nil, err
+	if err := r.Keep(bin, old); err != nil {
+		return false, err
 	}
-	copies, err := s.Driver.GetPosts(ctx, workingSlugs)
-	for i, w := range writes {
-		if !applied[i] {
-			again = append(again, w.Slug())
-			continue
-		}
-		changed++
-		if working, ok := copies[workingSlugs[i]]; ok && err == nil {
-			err = s.carryWorking(ctx, working, w, func(p *model.Post) { p.Tags = model.ReplaceTag(p.Tags, from, to) })
-		}
+	applied, err := r.Driver.PutPosts(ctx, writes)
+	return !slices.Contains(applied, false), err
+}
+
+// working returns a working copy with the new tag, which builds on its post's new revision.
+func (r retagging) working(working model.Post, oldRev, newRev model.Revision) (_ model.Post, changed bool) {
+	e, err := unpackWorking(working)
+	follows := e.Post.Rev == oldRev && oldRev != newRev
+	if err != nil || !follows && !r.changes(e.Post.Tags) {
+		return working, false
 	}
-	return changed, again, err
+	e.Post.Tags = model.ReplaceTag(e.Post.Tags, r.from, r.to)
+	if follows {
+		e.Post.Rev = newRev
+	}
+	next, err := packWorking(e, model.NewRevision())
+	return next, err == nil
 }

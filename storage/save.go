@@ -23,7 +23,8 @@ func (b *Blog) Replace(ctx context.Context, from string, post model.Post) (model
 		return post, err
 	}
 	var stored model.Post
-	if post.Rev != "" {
+	err = b.vouch(ctx)
+	if post.Rev != "" && err == nil {
 		stored, _, err = b.store.at(ctx, from)
 	}
 	// The history reports its own failures: they are no reason to keep the
@@ -53,7 +54,10 @@ func (b *Blog) Replace(ctx context.Context, from string, post model.Post) (model
 		return b.refused(ctx, from, post, next)
 	}
 	if stored.Draft() && !next.Draft() {
-		b.tellFriends(ctx, model.NewPosts)
+		b.announceToFriends(ctx, model.NewPosts, next.ID)
+	}
+	if old != nil && !old.Draft() && next.Draft() {
+		b.retract(ctx, model.NewPosts, next.ID)
 	}
 	return next, nil
 }
@@ -156,6 +160,9 @@ type Result struct {
 // AddAll stores new posts in bulk, outside the history. The error is the
 // store's; each post's own is in its Result.
 func (b *Blog) AddAll(ctx context.Context, posts []model.Post) ([]Result, error) {
+	if err := b.vouch(ctx); err != nil {
+		return nil, err
+	}
 	results := make([]Result, len(posts))
 	var writes []PostWrite
 	var written []int
@@ -195,12 +202,20 @@ func (b *Blog) Unpublish(ctx context.Context, slug string) (model.Post, error) {
 	}
 	draft := post
 	draft.Unpublish()
-	if draft, err = b.Save(ctx, draft); err != nil {
+	return b.changeStatus(ctx, post, draft.Status)
+}
+
+// changeStatus leaves the text alone. Any changes that wait go on waiting.
+func (b *Blog) changeStatus(ctx context.Context, post model.Post, status model.Status) (model.Post, error) {
+	next := post
+	next.Status = status
+	next, err := b.Save(ctx, next)
+	if err != nil {
 		return post, err
 	}
 	working, err := b.store.stored(ctx, model.WorkingSlug(post.ID))
 	if err == nil && working.Rev != "" {
-		err = b.store.carryWorking(ctx, working, PostWrite{&post.Head, &draft}, func(*model.Post) {})
+		err = b.store.carryWorking(ctx, working, post.Rev, next.Rev)
 	}
-	return draft, err
+	return next, err
 }

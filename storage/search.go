@@ -45,7 +45,7 @@ func (b *Blog) Search(ctx context.Context, q model.Query, after model.Cursor, li
 
 // Indexed reports whether searches use an index, rather than read the posts.
 func (s *Store) Indexed(ctx context.Context) bool {
-	driver, _ := s.ready(ctx)
+	driver, _ := s.Present().ready(ctx)
 	_, ok := driver.(Indexer)
 	return ok
 }
@@ -61,7 +61,11 @@ func (s *Searcher) Search(ctx context.Context, q model.Query, after model.Cursor
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	driver, err := s.blog.store.ready(ctx)
+	home, err := s.blog.store.home(ctx)
+	if err != nil {
+		return err
+	}
+	driver, err := home.ready(ctx)
 	if err != nil {
 		return err
 	}
@@ -91,7 +95,7 @@ func (s *Searcher) Search(ctx context.Context, q model.Query, after model.Cursor
 
 func (s *Searcher) lookUp(ctx context.Context, index Indexer, q model.Query, after model.Cursor, limit int) ([]searched, bool, error) {
 	var slugs []string
-	err := s.blog.store.timed(ctx, 5*readTime, func(ctx context.Context) (err error) {
+	err := s.blog.store.Present().timed(ctx, 5*readTime, func(ctx context.Context) (err error) {
 		slugs, err = index.Candidates(ctx, q.Prefixes(), after, limit)
 		return err
 	})

@@ -32,12 +32,13 @@ type Store struct {
 
 	// Discreet keeps addresses out of errors, for a store that visitors use. Its Name must have none.
 	Discreet bool
-	// Known are the URLs in the user's settings, with their passwords, in case
-	// the blog's counters have moved to one of them.
-	Known []string
-
+	// Known are the user's stores, in case the blog or its counters have moved to one of them.
+	Known Known
 	// MustExist refuses a blog that isn't there, in place of creating it.
 	MustExist bool
+
+	// follower is set on a store that only passes calls on, to wherever the blog is.
+	follower *follower
 
 	engines Engines
 	engine  Engine
@@ -131,6 +132,25 @@ func (s *Store) exists(ctx context.Context, driver Driver) (found bool, err erro
 	return found, err
 }
 
+// Peek tells what the server is and whether it has the blog. It connects by
+// itself, since using the store would create that.
+func (s *Store) Peek(ctx context.Context) (info Info, exists bool, _ error) {
+	s = s.Present()
+	driver, err := s.connect(ctx)
+	if err != nil {
+		return info, false, err
+	}
+	defer driver.Close()
+	if exists, err = s.exists(ctx, driver); err != nil {
+		return info, false, err
+	}
+	err = s.timed(ctx, readTime, func(ctx context.Context) (err error) {
+		info, err = driver.Describe(ctx)
+		return err
+	})
+	return info, exists, err
+}
+
 // missing says why a blog may not be where its URL says.
 func (s *Store) missing() error {
 	if s.Discreet {
@@ -164,6 +184,9 @@ func (s *Store) password() (string, error) {
 
 // Close ends the connection. Calls under way fail.
 func (s *Store) Close() error {
+	if s.follower != nil {
+		return s.follower.close()
+	}
 	s.stop()
 	closed := &attempt{over: make(chan struct{}), err: s.fail(ErrUnavailable, "open it again", "the store is closed")}
 	close(closed.over)
@@ -177,20 +200,15 @@ func (s *Store) Close() error {
 	return a.driver.Close()
 }
 
-// CheckExists refuses a file that isn't there, for commands that would
-// otherwise make an empty one and report on that.
-func (s *Store) CheckExists() error {
-	if _, err := os.Stat(s.Address.File()); s.Address.Scheme == "sqlite" && errors.Is(err, fs.ErrNotExist) {
-		return s.fail(ErrNotFound, "check the name", "there is no file %s", s.Address.File())
-	}
-	return nil
-}
-
 // Latency is how long the last call took.
-func (s *Store) Latency() time.Duration { return time.Duration(s.latency.Load()) }
+func (s *Store) Latency() time.Duration { return time.Duration(s.Present().latency.Load()) }
 
 // call runs one call of the driver.
 func (s *Store) call(ctx context.Context, limit time.Duration, do func(context.Context, Driver) error) error {
+	s, err := s.home(ctx)
+	if err != nil {
+		return err
+	}
 	driver, err := s.ready(ctx)
 	if err != nil {
 		return err

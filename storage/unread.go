@@ -104,8 +104,51 @@ func (b *Blog) tell(ctx context.Context, name model.Counter, handles ...string) 
 	_ = b.AddUnread(ctx, name, 1, handles...)
 }
 
-func (b *Blog) tellFriends(ctx context.Context, name model.Counter) {
-	if friends, _ := b.Friends(ctx, b.me); len(friends) > 0 {
-		b.tell(ctx, name, friends...)
+// untell takes back the count of something that has been withdrawn, from those
+// who haven't looked since it was made.
+func (b *Blog) untell(ctx context.Context, name model.Counter, made time.Time, handles ...string) {
+	_ = DoEach(ctx, handles, func(ctx context.Context, handle string) error {
+		item, err := marks.Get(ctx, b.d, handle, string(name))
+		if err != nil || item.Value.At.After(made) {
+			return err
+		}
+		return b.store.As(handle, nil).Seen(ctx, name, 1)
+	})
+}
+
+// announcements say who was told of something, and when. Owner: the counter. Key: the thing's id.
+const announcements = Table[announcement]("announcement")
+
+type announcement struct {
+	At time.Time `json:"at"`
+	To []string  `json:"to"`
+}
+
+// announce is tell for a thing that doesn't itself say when it was new, or to whom.
+func (b *Blog) announce(ctx context.Context, name model.Counter, id string, handles ...string) {
+	if len(handles) == 0 {
+		return
 	}
+	_ = announcements.update(ctx, b.d, string(name), id, func(item *Item[announcement]) error {
+		item.Value = announcement{time.Now(), handles}
+		return nil
+	})
+	b.tell(ctx, name, handles...)
+}
+
+func (b *Blog) announceToFriends(ctx context.Context, name model.Counter, id string) {
+	friends, _ := b.Friends(ctx, b.me)
+	b.announce(ctx, name, id, friends...)
+}
+
+// retract undoes announce, and reports whether there was anything to undo.
+func (b *Blog) retract(ctx context.Context, name model.Counter, id string) bool {
+	item, _ := announcements.Get(ctx, b.d, string(name), id)
+	if !item.Exists() {
+		return false
+	}
+	if mine, _ := putRow(ctx, b.d, item.Delete()); mine {
+		b.untell(ctx, name, item.Value.At, item.Value.To...)
+	}
+	return true
 }

@@ -33,7 +33,7 @@ func TestBrowsingAndRenamingTags(t *testing.T) {
 	v := newMachine(t, manyPosts(12)...).open(screen.ToFeed{}).presses("t").sees("5 tags").types("zz").sees("No tag matches")
 	v.presses("ctrl+u").types("TWO1").presses("enter").sees("6 posts", "On p001").presses("enter").sees("Text of p001").presses("t down enter").sees("#three1  4 posts")
 	v.presses("q q q").sees("5 tags").presses("tab").types("three0").presses("tab enter").sees("On p003", "On p009").seesNo("On p001")
-	v.presses("q").sees("Tags").presses("ctrl+r").types("two1").presses("enter").sees("Renamed on 6 posts", "4 tags")
+	v.presses("q").sees("Tags").presses("ctrl+r").types("two1").presses("enter").sees("replace 6 posts").presses("y").sees("Renamed on 6 posts", "4 tags")
 }
 
 func TestSearchingAsYouType(t *testing.T) {

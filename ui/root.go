@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
+	"billet/storage"
 	"billet/ui/keys"
 	"billet/ui/markdown"
 	"billet/ui/screen"
@@ -40,8 +41,13 @@ type Model struct {
 	// Aborted is why the first screen couldn't open, if it couldn't.
 	Aborted error
 
+	// home is the operator's store as it was last seen, to notice a move by.
+	home *storage.Store
+
 	unread   int64
 	watching screen.Task
+	// toldOfTrouble is set while the store can't be used, for a reason that has been shown.
+	toldOfTrouble bool
 
 	commands []tea.Cmd
 	// last is the work that must be done before the program ends.
@@ -55,6 +61,9 @@ func New(env screen.Env, themeSetting string, first screen.Route) *Model {
 	env.Shell, env.Places = m, map[string]markdown.Place{}
 	_, m.onFeed = first.(screen.ToFeed)
 	m.own = screen.NewBase(m.env)
+	if env.Operator != nil {
+		m.home = env.Operator.Store.Present()
+	}
 	if m.restyle(); env.History != nil {
 		env.History.Warn = m.warn
 	}

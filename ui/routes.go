@@ -77,7 +77,7 @@ func (m *Model) goAsOperator(route screen.Route, operator *screen.Operator) {
 	case screen.ToCompare:
 		m.Push(comparison.New(m.env, operator))
 	case screen.ToSideBySide:
-		if other, err := operator.Dial(to.Other); err != nil {
+		if other, err := operator.DialExisting(to.Other); err != nil {
 			m.Fail(err)
 		} else {
 			m.Push(sidebyside.New(m.env, other))
@@ -134,16 +134,17 @@ func (m *Model) switchStore(operator *screen.Operator, to screen.ToStore) {
 	if old := operator.Store; old != to.Store {
 		m.Finally(func() { _ = old.Close() })
 	}
-	operator.Store = to.Store
+	operator.Store, m.home = to.Store.Following(), to.Store.Present()
 	m.closeAll()
-	m.env.History, m.env.Shared, m.unread = history.Open(operator.Folders.Data, to.Author), false, 0
-	m.env.Blog = to.Store.As(to.Author, m.env.History)
+	m.env.History, m.env.Shared, m.unread = history.OpenAsOperator(operator.Folders.Data, to.Author), false, 0
+	m.env.Blog = operator.Store.As(to.Author, m.env.History)
+	m.env.Blog.CheckAuthorLater()
 	m.env.History.Warn = m.warn
 	m.Go(screen.ToFeed{})
-	m.Notify("Now on " + to.Store.Name)
+	m.Notify("Now on " + m.home.Name)
 	m.watchUnread()
 
-	folders, name := operator.Folders, to.Store.Name
+	folders, name := operator.Folders, m.home.Name
 	if _, named := operator.Config.Stores[name]; named && to.Store.Address.Scheme != "memory" {
 		m.Finally(func() {
 			if _, err := folders.Change(func(c *config.Config) { c.Store, c.Author = name, to.Author }); err != nil {

@@ -2,30 +2,63 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"billet/internal/config"
+	"billet/storage"
 	"billet/ui/screen"
 )
 
-// watchUnread keeps up with whether the blog is shared, and what is unread there.
+// news is what may have changed in the store while the author did nothing.
+type news struct {
+	shared bool
+	unread int64
+}
+
+// watchUnread keeps up with where the blog is, whether it is shared, and what is unread there.
 func (m *Model) watchUnread() {
-	type news struct {
-		shared bool
-		unread int64
-	}
 	blog := m.env.Blog
-	screen.Run(&m.own, &m.watching, func(ctx context.Context) (n news, err error) {
-		if n.shared, err = blog.Shared(ctx); n.shared && blog.Me() != "" {
-			counters, _ := blog.Unread(ctx)
-			for _, counter := range counters {
-				n.unread += counter.Count
-			}
-		}
-		return n, err
-	}, func(n news, err error) {
+	screen.Run(&m.own, &m.watching, func(ctx context.Context) (news, error) { return readNews(ctx, blog) }, func(n news, err error) {
 		if err == nil {
 			m.env.Shared, m.unread = n.shared, n.unread
+			m.noticeMove()
 		}
+		// These last until the operator does something, so they are told once.
+		lasting := errors.Is(err, storage.ErrLeftBehind) || errors.Is(err, storage.ErrNotFound)
+		if lasting && !m.toldOfTrouble {
+			m.Fail(err)
+		}
+		m.toldOfTrouble = lasting
 		m.own.After(&m.watching, 3*time.Second, m.watchUnread)
 	})
+}
+
+func readNews(ctx context.Context, blog *storage.Blog) (n news, err error) {
+	if err := blog.Refresh(ctx); err != nil {
+		return n, err
+	}
+	n.shared, err = blog.Shared(ctx)
+	if n.shared && blog.Me() != "" {
+		counters, _ := blog.Unread(ctx)
+		for _, counter := range counters {
+			n.unread += counter.Count
+		}
+	}
+	return n, err
+}
+
+// noticeMove tells the operator that the blog is in another store now, and keeps the settings with it.
+func (m *Model) noticeMove() {
+	operator := m.env.Operator
+	if operator == nil || operator.Store.Present() == m.home {
+		return
+	}
+	folders, from, to := operator.Folders, m.home, operator.Store.Present()
+	m.home = to
+	m.Notify("The blog has moved to " + to.Name)
+	screen.Load(&m.own, new(screen.Task), func(context.Context) (config.Config, error) {
+		c, _, err := folders.Follow(from, to)
+		return c, err
+	}, func(c config.Config) { operator.Config = c })
 }

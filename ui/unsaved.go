@@ -70,11 +70,15 @@ func (m *Model) offer(texts []unsaved) {
 		}
 	}
 	discard := dialog.Choice{Key: "x", Label: "discard", Do: func() {
+		blog := m.env.Blog
 		m.Finally(func() {
 			if h.Discard(first.Unsaved) == nil {
 				_ = first.Slot.Write(0, nil) // at worst it is offered again
 			}
 			first.Slot.Close()
+			if post := first.Edit.Post; post.Rev == "" && first.Thread == nil && !first.elsewhere {
+				_ = blog.Abandon(context.Background(), post.Head) // or billet check finds its images
+			}
 		})
 		m.offer(rest)
 	}}

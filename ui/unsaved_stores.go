@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"billet/internal/history"
 	"billet/model"
@@ -18,18 +17,7 @@ func isForStoreInUse(ctx context.Context, operator *screen.Operator, text histor
 	if text.URL == "" && (text.Store == "" || text.Store == operator.Store.Name) {
 		return true
 	}
-	return holdsBlog(ctx, operator.Store, storeURL(operator, text))
-}
-
-// holdsBlog reports whether a store has the blog at a URL.
-func holdsBlog(_ context.Context, store *storage.Store, url string) bool {
-	return sameStore(store.Address.URL(), url)
-}
-
-func sameStore(url, other string) bool {
-	a, unread := storage.ParseAddress(url)
-	b, otherUnread := storage.ParseAddress(other)
-	return unread == nil && otherUnread == nil && a.Identity() == b.Identity()
+	return operator.Store.Holds(ctx, storeURL(operator, text))
 }
 
 func storeURL(operator *screen.Operator, text history.Unsaved) string {
@@ -39,13 +27,7 @@ func storeURL(operator *screen.Operator, text history.Unsaved) string {
 // storeName returns what the settings now call a text's store, since only they
 // have its password, or else its URL.
 func storeName(operator *screen.Operator, text history.Unsaved) string {
-	url := storeURL(operator, text)
-	for _, name := range slices.Insert(operator.Config.Names(), 0, text.Store) {
-		if sameStore(operator.Config.Stores[name], url) {
-			return name
-		}
-	}
-	return url
+	return operator.Config.Find(storeURL(operator, text))
 }
 
 // keepUnsaved is for text that can't be restored just now.
@@ -62,12 +44,11 @@ func (m *Model) restoreThere(left history.Left) {
 		m.keepUnsaved(left, fmt.Errorf("no store is called %q any more", name))
 		return
 	}
-	store, err := operator.Dial(name)
+	store, err := operator.DialExisting(name)
 	if err != nil {
 		m.keepUnsaved(left, err)
 		return
 	}
-	store.MustExist = true
 	m.Notify("Connecting to " + name + "…")
 	screen.Run(&m.own, new(screen.Task), func(ctx context.Context) (bool, error) {
 		_, _, err := store.As(me, nil).Locate(ctx, left.Edit.Post.ID, cmp.Or(left.Edit.Slug, "post"))

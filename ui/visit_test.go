@@ -76,6 +76,7 @@ func (m *machine) store() (*storage.Store, config.Config) {
 	must(m, err)
 	store, err := m.engines.Dial(c.Store, c.Stores[c.Store])
 	must(m, err)
+	store.Known = m.folders.Known
 	m.Cleanup(func() { _ = store.Close() })
 	return store, c
 }
@@ -131,7 +132,8 @@ func (m *machine) open(route screen.Route) *visit { return m.openAs(model.Defaul
 func (m *machine) openAs(handle string, route screen.Route) *visit {
 	store, c := m.store()
 	v := &visit{TB: m.TB, desktop: &desktop{make(chan string, 1), strings.Clone}, replies: make(chan tea.Msg), over: make(chan struct{})}
-	h := history.Open(m.folders.Data, handle)
+	store = store.Following()
+	h := history.OpenAsOperator(m.folders.Data, handle)
 	operator := &screen.Operator{Store: store, Engines: m.engines, Folders: m.folders, Config: c, Desktop: v.desktop}
 	v.Model = New(screen.Env{Blog: store.As(handle, h), History: h, Operator: operator}, "dark", route)
 	m.Cleanup(v.end)

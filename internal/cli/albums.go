@@ -73,8 +73,8 @@ func (a *app) albumCommands() *cobra.Command {
 		return blog.Caption(ctx, args[0], args[1], args[2])
 	})
 	var yes bool
-	remove := a.onBlog("rm ALBUM [PHOTO]", "Delete a photo, or a whole album", 1, 2, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		if err := confirm(yes, "Photos have no history. Delete "+args[len(args)-1]+" for good?"); err != nil {
+	remove := a.onBlog("rm ALBUM [PHOTO]", "Delete a photo, or a whole album, to the trash", 1, 2, func(ctx context.Context, blog *storage.Blog, args []string) error {
+		if err := confirm(yes, "Delete "+args[len(args)-1]+"?"); err != nil {
 			return err
 		}
 		if len(args) == 2 {

@@ -7,19 +7,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"slices"
 	"syscall"
 
 	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
 	"billet/internal/config"
-	"billet/internal/history"
-	"billet/model"
 	"billet/storage"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -37,6 +33,8 @@ type app struct {
 	storeFlag, asFlag string
 	json              bool
 
+	// use is what the command at hand does with the store in use.
+	use    use
 	opened []*storage.Store
 }
 
@@ -54,18 +52,20 @@ func Main(engines storage.Engines, version string) int {
 
 	a := &app{engines: engines, folders: config.UserFolders(), out: bufio.NewWriter(os.Stdout)}
 	root, ran := a.root(version), false
-	root.PersistentPreRunE = func(*cobra.Command, []string) (err error) {
-		ran = true
+	root.PersistentPreRunE = func(c *cobra.Command, _ []string) (err error) {
+		ran, a.use = true, useOf(c)
 		a.config, err = a.folders.Load()
 		return err
 	}
 	command, err := root.ExecuteContextC(ctx)
-	err = cmp.Or(err, a.out.Flush())
+	if unwritten := a.out.Flush(); unwritten != nil && (err == nil || errors.Is(err, errDryRun)) {
+		err = unwritten
+	}
 	for _, store := range a.opened {
 		_ = store.Close()
 	}
 	switch _, usage := errors.AsType[usageError](err); {
-	case err == nil:
+	case err == nil, errors.Is(err, errDryRun):
 		return 0
 	case usage || !ran:
 		say("billet: %v\nSee %s --help.", err, command.CommandPath())
@@ -137,48 +137,6 @@ func (a *app) onBlog(use, short string, least, most int, run func(ctx context.Co
 		}
 		return run(ctx, blog, args)
 	})
-}
-
-// dial returns the store with a name or URL. It connects when it is first used.
-func (a *app) dial(nameOrURL string) (*storage.Store, error) {
-	name, url, err := a.config.Resolve(nameOrURL)
-	if err != nil {
-		return nil, err
-	}
-	store, err := a.engines.Dial(name, url)
-	if err == nil {
-		store.Known = slices.Collect(maps.Values(a.config.Stores))
-		a.opened = append(a.opened, store)
-	}
-	return store, err
-}
-
-// store returns the store in use.
-func (a *app) store() (*storage.Store, error) {
-	return a.dial(cmp.Or(a.storeFlag, os.Getenv("BILLET_STORE"), a.config.Store))
-}
-
-func (a *app) author() (string, error) {
-	handle := cmp.Or(a.asFlag, a.config.Author)
-	if err := model.CheckHandle(handle); err != nil {
-		return "", usageError{err}
-	}
-	return handle, nil
-}
-
-func (a *app) blog(ctx context.Context) (*storage.Blog, error) {
-	handle, err := a.author()
-	if err != nil {
-		return nil, err
-	}
-	store, err := a.store()
-	if err != nil {
-		return nil, err
-	}
-	h := history.Open(a.folders.Data, handle)
-	h.Warn = func(err error) { say("billet: %v", err) }
-	blog := store.As(handle, h)
-	return blog, blog.CheckAuthor(ctx)
 }
 
 // say writes a line to stderr. It may quote what a user or a store wrote.

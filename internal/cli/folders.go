@@ -17,6 +17,7 @@ import (
 func (a *app) folderCommands() []*cobra.Command {
 	var o folder.SyncOptions
 	var format string
+	var yes bool
 	in := a.onBlog("import PATH...", "Bring in Markdown files, a site or a WordPress export", 1, -1, func(ctx context.Context, blog *storage.Blog, args []string) error {
 		finish := a.reportFiles(&o.Options)
 		counts, err := folder.Import(ctx, blog, args, o.Options)
@@ -36,11 +37,12 @@ func (a *app) folderCommands() []*cobra.Command {
 		return a.counted(counts, o.DryRun, err)
 	})
 	both := a.onBlog("sync DIR", "Import from a folder and export to it, in one go", 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		return a.sync(ctx, blog, args[0], o)
+		return a.sync(ctx, blog, args[0], o, yes)
 	})
 	out.Flags().StringVar(&format, "format", "", "write for `hugo|jekyll`, whatever a post came from")
 	both.Flags().BoolVar(&o.Drafts, "drafts", false, "also write the drafts that the folder doesn't have")
-	both.Flags().BoolVar(&o.Delete, "delete", false, "make the deletions that are otherwise only listed")
+	both.Flags().BoolVar(&o.Delete, "delete", false, "make the deletions that are otherwise only listed, to the trash")
+	both.Flags().BoolVarP(&yes, "yes", "y", false, "don't ask")
 	for _, c := range []*cobra.Command{in, both} {
 		c.Flags().BoolVar(&o.DryRun, "dry-run", false, "only report")
 	}
@@ -80,11 +82,10 @@ func (a *app) counted(counts folder.Counts, dryRun bool, err error) error {
 	return err
 }
 
-func (a *app) sync(ctx context.Context, blog *storage.Blog, dir string, o folder.SyncOptions) error {
+func (a *app) sync(ctx context.Context, blog *storage.Blog, dir string, o folder.SyncOptions, yes bool) error {
 	for asked := false; ; asked = true {
-		finish := a.reportFiles(&o.Options)
-		synced, err := folder.Sync(ctx, blog, dir, o)
-		if finish(); err != nil {
+		synced, err := a.syncOnce(ctx, blog, dir, o, yes)
+		if err != nil {
 			return err
 		}
 		result(a, synced, "In:  "+synced.In.String(), "Out: "+synced.Out.String())
@@ -104,4 +105,21 @@ func (a *app) sync(ctx context.Context, blog *storage.Blog, dir string, o folder
 		}
 		return nil
 	}
+}
+
+func (a *app) syncOnce(ctx context.Context, blog *storage.Blog, dir string, o folder.SyncOptions, yes bool) (folder.Synced, error) {
+	finish := a.reportFiles(&o.Options)
+	defer finish()
+	plan, err := folder.PlanSync(ctx, blog, dir, o)
+	if err != nil {
+		return folder.Synced{}, err
+	}
+	// A dry run goes through the files as a real one does, and reports each.
+	synced, err := carryOut(ctx, a, care{yes: yes || o.DryRun}, plan, "", o.Report)
+	if o.DryRun {
+		warnIfDrastic(plan.Changes)
+	} else if err == nil {
+		a.mentionTrash(plan.Changes)
+	}
+	return synced, err
 }

@@ -49,7 +49,7 @@ func (a *app) printProfile(p storage.Profile) {
 func (a *app) authorCommands() *cobra.Command {
 	var given model.Author
 	add := command("add HANDLE", "Make an account", 1, 1, func(ctx context.Context, args []string) error {
-		store, err := a.store()
+		store, err := a.store(ctx)
 		if given.Handle = args[0]; err == nil {
 			err = store.AddAuthor(ctx, given)
 		}

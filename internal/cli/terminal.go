@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -41,15 +40,24 @@ func (a *app) open(ctx context.Context, route screen.Route) error {
 	if err != nil {
 		return err
 	}
-	store, unusable := a.store()
+	store, unusable := a.store(ctx)
 	if unusable != nil && a.storeFlag+os.Getenv("BILLET_STORE") != "" {
 		return unusable
 	} else if unusable != nil { // the settings can be mended from within
 		store = storage.Unusable(a.config.Store, unusable)
 	}
+	store = store.Following()
 	operator := &screen.Operator{Store: store, Engines: a.engines, Folders: a.folders, Config: a.config, Desktop: desktop.Local{}}
-	h := history.Open(a.folders.Data, handle)
-	env := screen.Env{Blog: store.As(handle, h), History: h, Speller: ui.SpellerFor(a.config), Operator: operator, Keys: bindings}
+	a.opened = append(a.opened, store)
+	h := history.OpenAsOperator(a.folders.Data, handle)
+	blog := store.As(handle, h)
+	blog.CheckAuthorLater()
+	if a.asFlag != "" {
+		if err := blog.CheckAuthor(ctx); errors.Is(err, storage.ErrNotFound) {
+			return err
+		}
+	}
+	env := screen.Env{Blog: blog, History: h, Speller: ui.SpellerFor(a.config), Operator: operator, Keys: bindings}
 	model := ui.New(env, a.config.Theme, route)
 	_, err = tea.NewProgram(model, tea.WithContext(ctx), tea.WithFPS(120)).Run()
 	model.Shutdown()
@@ -93,22 +101,6 @@ func result[T any](a *app, value T, rows ...string) {
 	}
 }
 
-// confirm asks a question, unless --yes has answered it.
-func confirm(yes bool, question string) error {
-	if yes {
-		return nil
-	}
-	fmt.Fprint(os.Stderr, text.Clean(question)+" [y/N] ")
-	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer == "y" || answer == "yes" {
-		return nil
-	}
-	if err != nil {
-		say("")
-	}
-	return errors.New("nothing was done; --yes answers without asking")
-}
-
 // progress returns a report that draws on stderr, and the function that clears it.
 func (a *app) progress() (report storage.Report, finish func()) {
 	if !isTerminal(os.Stderr) {
@@ -116,7 +108,6 @@ func (a *app) progress() (report storage.Report, finish func()) {
 	}
 	var drawn time.Time
 	var phase string
-	finish = func() { fmt.Fprint(os.Stderr, "\r\x1b[K") }
 	return func(p storage.Progress) {
 		if time.Since(drawn) < 50*time.Millisecond && p.Phase == phase {
 			return
@@ -128,5 +119,11 @@ func (a *app) progress() (report storage.Report, finish func()) {
 			row = strings.Repeat("━", filled) + strings.Repeat("─", 24-filled) + "  " + row + " of " + text.Number(p.Total)
 		}
 		fmt.Fprint(os.Stderr, "\r\x1b[K"+text.Truncate(row, 79)+"\r")
-	}, finish
+	}, a.clearProgress
+}
+
+func (a *app) clearProgress() {
+	if isTerminal(os.Stderr) {
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	}
 }

@@ -44,7 +44,7 @@ func (a *app) siteFlags(c *cobra.Command) func() config.Site {
 func (a *app) buildCommand() *cobra.Command {
 	var site func() config.Site
 	build := command("build DIR", "Write the blog as a static site", 1, 1, func(ctx context.Context, args []string) error {
-		store, err := a.store()
+		store, err := a.store(ctx)
 		if err != nil {
 			return err
 		}
@@ -86,11 +86,16 @@ func (a *app) serveCommand() *cobra.Command {
 	visitors := sshd.Server{Dir: filepath.Join(a.folders.Data, "ssh")}
 	var serve *cobra.Command
 	serve = command("serve", "Serve the blog to its readers", 0, 0, func(ctx context.Context, _ []string) error {
-		store, err := a.store()
+		store, err := a.store(ctx)
 		if err != nil {
 			return err
 		}
-		var servers []server
+		store = a.following(store)
+		// A store that is down may come back, but a mistyped one won't.
+		if _, err := store.Locate(ctx); errors.Is(err, storage.ErrNoBlog) {
+			return err
+		}
+		servers := []server{func(ctx context.Context) error { return watchMoves(ctx, store) }}
 		if sshAddress == "" || serve.Flags().Changed("http") {
 			pages, err := a.httpServer(store, site(), httpAddress)
 			if err != nil {
@@ -99,7 +104,7 @@ func (a *app) serveCommand() *cobra.Command {
 			servers = append(servers, pages)
 		}
 		if sshAddress != "" {
-			terminals, err := a.sshServer(&visitors, site(), sshAddress)
+			terminals, err := a.sshServer(ctx, &visitors, site(), sshAddress)
 			if err != nil {
 				return err
 			}
@@ -119,6 +124,28 @@ func (a *app) serveCommand() *cobra.Command {
 	return serve
 }
 
+// watchMoves tells the operator when the blog has moved, and why it isn't served if it can't be followed.
+func watchMoves(ctx context.Context, store *storage.Store) error {
+	serving, trouble := store.Address.Public(), ""
+	for {
+		home, err := store.Locate(ctx)
+		switch {
+		case ctx.Err() != nil:
+			return nil
+		case errors.Is(err, storage.ErrLeftBehind) && err.Error() != trouble:
+			trouble = err.Error()
+			say("billet: serving has stopped: %v", err)
+		case err == nil && (home.Address.Public() != serving || trouble != ""):
+			serving, trouble = home.Address.Public(), ""
+			say("The blog has moved to %s, and is served from there.", serving)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(2 * time.Second):
+		}
+	}
+}
+
 func (a *app) httpServer(store *storage.Store, site config.Site, address string) (server, error) {
 	pages, err := web.NewServer(store, site, func(err error) { say("billet: %v", err) })
 	if err != nil {
@@ -128,15 +155,16 @@ func (a *app) httpServer(store *storage.Store, site config.Site, address string)
 	return func(ctx context.Context) error { return pages.Serve(ctx, listener) }, err
 }
 
-func (a *app) sshServer(visitors *sshd.Server, site config.Site, address string) (_ server, err error) {
+func (a *app) sshServer(ctx context.Context, visitors *sshd.Server, site config.Site, address string) (_ server, err error) {
 	if visitors.Visitors < 1 || visitors.Idle <= 0 {
 		return nil, usageError{errors.New("--visitors and --idle must be above 0")}
 	}
 	// A connection of its own, whose name and errors tell nothing of where it leads.
-	if visitors.Store, err = a.store(); err != nil {
+	if visitors.Store, err = a.store(ctx); err != nil {
 		return nil, err
 	}
 	visitors.Store.Name, visitors.Store.Discreet = cmp.Or(site.Title, "blog"), true
+	visitors.Store = a.following(visitors.Store)
 	listener, err := a.listen("ssh", address)
 	return func(ctx context.Context) error { return visitors.Serve(ctx, listener) }, err
 }

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"billet/internal/trash"
 	"billet/model"
 	"billet/storage"
 	"billet/ui/text"
@@ -17,7 +19,7 @@ func (a *app) writingCommands() []*cobra.Command {
 		post, err := blog.Unpublish(ctx, args[0])
 		return a.stored(blog, post, err)
 	})
-	return []*cobra.Command{a.newCommand(), a.withSlugs(a.editCommand()), a.withSlugs(a.publishCommand()), a.withSlugs(unpublish), a.withSlugs(a.removeCommand())}
+	return []*cobra.Command{a.newCommand(), a.withSlugs(a.editCommand()), a.withSlugs(a.publishCommand()), a.withSlugs(unpublish), a.withSlugs(a.removeCommand()), a.trashCommand()}
 }
 
 // stored prints a post's slug, and on stderr what became of it and where.
@@ -38,59 +40,91 @@ func (a *app) stored(blog *storage.Blog, post model.Post, err error) error {
 
 func (a *app) publishCommand() *cobra.Command {
 	var due bool
-	c := a.onBlog("publish SLUG|--due", "Publish a draft, or the changes that wait on a post", 0, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
+	c := command("publish SLUG|--due", "Publish a draft, or the changes that wait on a post", 0, 1, func(ctx context.Context, args []string) error {
 		if due == (len(args) == 1) {
 			return usageError{errors.New("give either a slug or --due")}
 		}
 		if due {
-			var err error
-			if args, err = blog.Due(ctx); err != nil {
-				return err
-			}
+			return a.publishDue(ctx)
 		}
-		for _, slug := range args {
-			post, err := blog.Publish(ctx, slug)
-			if err := a.stored(blog, post, err); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	c.Flags().BoolVar(&due, "due", false, "publish the scheduled posts whose time has come")
-	return c
-}
-
-func (a *app) removeCommand() *cobra.Command {
-	var yes bool
-	c := a.onBlog("rm SLUG", "Delete a post; its text stays in the local history", 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		post, err := blog.Get(ctx, args[0])
-		if err == nil && blog.Owns(post.Head) {
-			err = confirm(yes, fmt.Sprintf("Delete “%s” from %s?", post.Name(), blog.Name()))
-		}
-		if err == nil {
-			err = blog.Delete(ctx, post.Head)
-		}
-		if err == nil {
-			result(a, asJSON(post.Head))
-			say("Deleted %s from %s.", post.Slug, blog.Name())
-		}
-		return err
-	})
-	c.Flags().BoolVarP(&yes, "yes", "y", false, "don't ask")
-	return c
-}
-
-func (a *app) renameTagCommand() *cobra.Command {
-	return command("rename OLD NEW", "Rename a tag on every post, or merge it into another", 2, 2, func(ctx context.Context, args []string) error {
-		store, err := a.store()
+		blog, err := a.blog(ctx)
 		if err != nil {
 			return err
 		}
-		report, finish := a.progress()
-		changed, err := store.RenameTag(ctx, args[0], args[1], report)
-		if finish(); err == nil {
-			result(a, model.Tag{Name: args[1], Count: changed}, "Renamed on "+text.Count(changed, "post")+".")
-		}
-		return err
+		post, err := blog.Publish(ctx, args[0])
+		return a.stored(blog, post, err)
 	})
+	c.Flags().BoolVar(&due, "due", false, "publish the scheduled posts whose time has come: every author's, or with --as one's")
+	return c
+}
+
+// publishDue goes on after a post that fails.
+func (a *app) publishDue(ctx context.Context) error {
+	store, err := a.store(ctx)
+	if err != nil {
+		return err
+	}
+	// Nobody watches a job from cron, so it must not sit on a store that the blog has left.
+	store = a.following(store)
+	if err := store.As(a.asFlag, nil).CheckAuthor(ctx); err != nil {
+		return err
+	}
+	due, err := store.Due(ctx)
+	for _, head := range due {
+		if a.asFlag != "" && head.Owner != a.asFlag || ctx.Err() != nil {
+			continue
+		}
+		blog := store.As(head.Owner, a.historyOf(head.Owner))
+		post, failure := blog.PublishDue(ctx, head)
+		if failure != nil {
+			say("billet: %s wasn't published: %v", head.Slug, failure)
+			err = errReported
+		} else if !post.Draft() {
+			_ = a.stored(blog, post, nil)
+		}
+	}
+	return cmp.Or(ctx.Err(), err)
+}
+
+func (a *app) removeCommand() *cobra.Command {
+	var flags care
+	return flags.addTo(a.onBlog("rm SLUG", "Delete a post, to the trash", 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
+		post, err := blog.Get(ctx, args[0])
+		if err != nil {
+			return err
+		}
+		plan, err := blog.PlanDelete(ctx, post.Head)
+		if err != nil {
+			return err
+		}
+		question := fmt.Sprintf("Delete “%s” from %s?", post.Name(), blog.Name())
+		if _, err := carryOut(ctx, a, flags, plan, question, nil); err != nil {
+			return err
+		}
+		result(a, asJSON(post.Head))
+		say("Deleted %s from %s. For %d days, billet trash restore %[1]s brings it back.", post.Slug, blog.Name(), trash.Days)
+		return nil
+	}))
+}
+
+func (a *app) renameTagCommand() *cobra.Command {
+	var flags care
+	return flags.addTo(command("rename OLD NEW", "Rename a tag on every post, or merge it into another", 2, 2, func(ctx context.Context, args []string) error {
+		store, err := a.store(ctx)
+		if err != nil {
+			return err
+		}
+		plan, err := store.PlanRenameTag(ctx, args[0], args[1])
+		if err != nil {
+			return err
+		}
+		report, _ := a.progress()
+		changed, err := carryOut(ctx, a, flags, plan, "", report)
+		if err != nil {
+			return err
+		}
+		result(a, model.Tag{Name: args[1], Count: changed}, "Renamed on "+text.Count(changed, "post")+".")
+		a.mentionTrash(plan.Changes)
+		return nil
+	}))
 }

@@ -31,6 +31,8 @@ type exporter struct {
 	// syncing leaves alone what the other direction reports.
 	syncing bool
 	drafts  bool
+	// unrecorded is set once the store has refused to note a file.
+	unrecorded bool
 	// home is where new files go.
 	home string
 	// shown has the images of the public posts that have been written so far.
@@ -142,7 +144,20 @@ func (out *exporter) page(ctx context.Context, heads []model.Head, allNew *bool)
 		}
 		writes = append(writes, write...)
 	}
-	return out.blog.PutOrigins(ctx, writes)
+	return out.record(ctx, writes)
+}
+
+// record notes which files were written. A store that takes no writes can still be exported.
+func (out *exporter) record(ctx context.Context, writes []storage.RowWrite) error {
+	err := out.blog.PutOrigins(ctx, writes)
+	if out.syncing || !errors.Is(err, storage.ErrDenied) {
+		return err
+	}
+	if !out.unrecorded && out.Tell != nil {
+		out.Tell(Entry{Name: out.blog.Name(), Note: "it takes no writes, so a later export won't know these files: " + cause(err)})
+	}
+	out.unrecorded = true
+	return nil
 }
 
 // follows reports whether a post is written as an origin has it, rather than afresh.
@@ -190,7 +205,7 @@ func (out *exporter) post(ctx context.Context, post model.Post, item storage.Ite
 	switch exists := !errors.Is(unread, fs.ErrNotExist); {
 	case err != nil || exists && unread != nil:
 		entry.Outcome, entry.Note = Failed, cause(cmp.Or(err, unread))
-	case !exists && here && out.syncing:
+	case !exists && here && out.syncing && !origin.Removed:
 		return nil, nil
 	case !exists:
 	case bytes.Equal(old, data):
@@ -227,7 +242,7 @@ func (out *exporter) post(ctx context.Context, post model.Post, item storage.Ite
 		entry.Note = strings.TrimPrefix(entry.Note+"; it is published here, but stays a draft to Jekyll until you move it to _posts", "; ")
 	}
 	out.tell(entry)
-	recorded := here && origin.FileSum == sum(data) && origin.TextSum == textSum(post)
+	recorded := here && !origin.Removed && origin.FileSum == sum(data) && origin.TextSum == textSum(post)
 	if out.DryRun || recorded && slices.Equal(origin.Images, images.public) {
 		return nil, nil
 	}
@@ -236,7 +251,7 @@ func (out *exporter) post(ctx context.Context, post model.Post, item storage.Ite
 		item = out.blog.OriginAt(post.ID, out.absolute(name))
 		origin = storage.Origin{Imported: follows && origin.Imported, Jekyll: inJekyll(out.absolute(name)) || follows && origin.Jekyll, Wanted: origin.Wanted}
 	}
-	origin.Images = images.public
+	origin.Images, origin.Removed = images.public, false
 	return []storage.RowWrite{item.Put(out.written(origin, post, name, data))}, nil
 }
 

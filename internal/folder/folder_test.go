@@ -227,12 +227,20 @@ func TestNewPostsGoOutForHugoOrJekyll(t *testing.T) {
 	d.exports(d.dir, "")("1 added", "doesn't know")
 }
 
+func (d *desk) trySync(dir string, o SyncOptions) (Synced, error) {
+	plan, err := PlanSync(d.Context(), d.blog, dir, o)
+	if err != nil {
+		return Synced{}, err
+	}
+	return plan.Run(d.Context(), storage.NoTrash, nil)
+}
+
 func TestSync(t *testing.T) {
 	d := newDesk(t, files{"a.md": page("title: A"), "b.md": page("title: B"), "c.md": page("title: C"), "d.md": page("title: D"), "e.md": page("title: E")})
 	sync := func(o SyncOptions, want string) Synced {
 		t.Helper()
 		o.Options = d.options()
-		synced, err := Sync(t.Context(), d.blog, d.dir, o)
+		synced, err := d.trySync(d.dir, o)
 		if got := fmt.Sprintf("%d %d / %d %d", synced.In.Added, synced.In.Updated, synced.Out.Added, synced.Out.Updated); err != nil || got != want {
 			t.Fatalf("got %s, %v; want %s\n%s", got, err, want, d.notes)
 		}

@@ -237,15 +237,15 @@ func (in *importer) adopts(stored, post model.Post) bool {
 func (in *importer) known(ctx context.Context, src source, l *link) error {
 	was, entry := l.Value, Entry{Name: src.name, Outcome: Unchanged, Slug: l.Value.Slug}
 	same := was.FileSum == src.origin.FileSum
-	if same && was.File == src.origin.File && len(src.comments) == 0 && (src.site == nil || refs.In(src.post) == nil) {
+	if same && !was.Removed && was.File == src.origin.File && len(src.comments) == 0 && (src.site == nil || refs.In(src.post) == nil) {
 		in.group(src, was.PostID, was.Slug)
 		in.tell(entry)
 		return nil
 	}
 	stored, found, err := in.blog.Locate(ctx, was.PostID, was.Slug)
 	if !found {
-		if !same {
-			entry.Outcome, entry.Note = Skipped, "its post was deleted here; billet new brings the file in again"
+		if !same || was.Removed || was.File != src.origin.File {
+			entry.Outcome, entry.Note = Skipped, "its post was deleted here; billet trash restore or billet new brings it back"
 		}
 		if err == nil {
 			in.tell(entry)
@@ -323,7 +323,7 @@ func (in *importer) record(ctx context.Context, src source, l *link, post model.
 	if err != nil {
 		return err
 	}
-	if fresh || l.Value.File != origin.File || l.Value.LastComment != origin.LastComment {
+	if fresh || l.Value.Removed || l.Value.File != origin.File || l.Value.LastComment != origin.LastComment {
 		in.writes = append(in.writes, item.Put(origin))
 	}
 	if fresh && missing != nil {

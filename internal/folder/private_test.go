@@ -71,7 +71,7 @@ func build(t *testing.T, dir string) files {
 }
 
 func (d *desk) syncs(dir string) func(string, ...string) {
-	synced, err := Sync(d.Context(), d.blog, dir, SyncOptions{Options: d.options(), Drafts: true})
+	synced, err := d.trySync(dir, SyncOptions{Options: d.options(), Drafts: true})
 	return d.expect(synced.Out, err)
 }
 

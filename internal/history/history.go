@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"billet/internal/atomicfile"
+	"billet/internal/trash"
 	"billet/model"
 	"billet/storage"
 )
@@ -27,6 +28,8 @@ const format = 1
 // History is one author's folder.
 type History struct {
 	dir string
+	// Trash has what the author has deleted or overwritten.
+	Trash *trash.Trash
 	// Warn is told when a version can't be kept, since the save goes ahead.
 	Warn func(error)
 	// Discreet keeps the machine's paths out of errors, for an author who is a visitor.
@@ -43,7 +46,24 @@ func (h *History) trouble(err error) error {
 
 // Open returns the history of an author. The folder is made when it is needed.
 func Open(dataDir, handle string) *History {
-	return &History{dir: filepath.Join(dataDir, "history", handle), Warn: func(error) {}}
+	h := &History{dir: filepath.Join(dataDir, "history", handle), Warn: func(error) {}}
+	h.Trash = trash.Open(filepath.Join(h.dir, "trash"), func() []string { return nil })
+	return h
+}
+
+// BeingWritten returns the ids of the posts that anyone has unsaved text of on
+// this machine, SSH visitors too.
+func BeingWritten(dataDir string) map[string]bool {
+	ids := map[string]bool{}
+	for _, root := range append(subfolders(filepath.Join(dataDir, "ssh")), dataDir) {
+		for _, author := range subfolders(filepath.Join(root, "history")) {
+			for _, name := range names(filepath.Join(author, "unsaved")) {
+				text, _ := read[Unsaved](filepath.Join(author, "unsaved", name)) // a damaged one is of no post
+				ids[text.Edit.Post.ID] = true
+			}
+		}
+	}
+	return ids
 }
 
 // Version is a post as it once was.

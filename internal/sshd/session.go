@@ -114,8 +114,12 @@ var errIdle = errors.New("you were idle for too long; any unsaved text is kept")
 func (s *Server) run(session ssh.Session, author string) error {
 	env, inputLimit := screen.Env{Blog: s.Store.As("", nil)}, int64(4<<20)
 	if author != "" {
-		// A handle on another blog is another person.
-		env.History = history.Open(filepath.Join(s.Dir, storage.Sum([]byte(s.Store.Address.Identity()))[:16]), author)
+		// A handle on another blog is another person. On one that has moved, it is the same.
+		first, err := s.Store.FirstAddress(session.Context())
+		if err != nil {
+			return err
+		}
+		env.History = history.Open(filepath.Join(s.Dir, storage.Sum([]byte(first.Identity()))[:16]), author)
 		env.History.Discreet = true
 		env.Blog, inputLimit = s.Store.As(author, env.History), 64<<20
 	}

@@ -22,10 +22,16 @@ import (
 type move struct {
 	from, to     *storage.Store
 	onlyCounters bool
-	tally        tally
+	// back says that the counters return from TO to FROM, the blog's own store.
+	// FROM's gate shuts all the same, and TO's state stays as it is.
+	back  bool
+	tally tally
 	// state is FROM's, as this move last wrote it.
 	state storage.Item[storage.State]
 
+	// bin takes what TO had before, and files has the posts of its files.
+	bin      storage.Bin
+	files    fileOwners
 	postRevs map[string]model.Revision
 	rowRevs  map[storage.RowKey]model.Revision
 }
@@ -35,88 +41,72 @@ type Moved struct {
 	Posts int `json:"posts"`
 	// Paused is how long writes had to wait.
 	Paused time.Duration `json:"paused_ns"`
+	// Already says that an earlier run had switched over.
+	Already bool `json:"already,omitempty"`
 }
 
-// Move moves a blog, or only its counters, while others go on using it. After
-// an interruption, running it again goes on from where it was.
-func Move(ctx context.Context, from, to *storage.Store, onlyCounters bool, report storage.Report) (Moved, error) {
-	ctx = storage.Exempt(ctx)
-	m := &move{from: from, to: to, onlyCounters: onlyCounters, tally: tally{report: report}}
-	m.tally.start("Looking at both stores", 0)
-	done, err := m.begin(ctx)
-	var paused time.Duration
+func (m *move) run(ctx context.Context, o outlook) (result Moved, err error) {
+	done := o.done
+	if !done {
+		err = m.begin(ctx, o)
+	}
 	for first := true; !done && err == nil; first = false {
 		if err = m.catchUp(ctx, first); err == nil {
 			start := time.Now()
 			done, err = m.switchOver(ctx)
-			paused = time.Since(start)
+			result.Paused = time.Since(start)
 		}
 	}
 	if err == nil {
 		err = m.openTarget(ctx)
 	}
-	return Moved{len(m.postRevs), paused}, err
+	result.Posts, result.Already = len(m.postRevs), o.done
+	return result, err
 }
 
-func refuse(store *storage.Store, reason, next string) error {
-	return &storage.Error{Kind: storage.ErrInvalid, Store: store.Name, Reason: reason, Next: next}
-}
-
-// begin marks both stores, and reports whether FROM has been given up already.
-func (m *move) begin(ctx context.Context) (done bool, err error) {
-	if m.state, err = m.from.State(ctx); err != nil {
-		return false, err
-	}
-	target, err := m.to.State(ctx)
-	if err != nil {
-		return false, err
-	}
-	source, peer := m.state.Value, m.to.Address.String()
-	resumed := target.Value.Phase == storage.Receiving && target.Value.Move == source.Move && target.Value.OnlyCounters == m.onlyCounters
-	switch {
-	case resumed && (source.Phase == storage.Moved || source.Phase == ""), source.Phase == storage.Moved && source.Peer == peer, m.onlyCounters && source.Counters == peer:
-		return true, nil
-	case source.Phase == storage.Moved:
-		return false, refuse(m.from, "the blog has moved to "+source.Peer, "move it on from there")
-	case source.Phase != "" && (source.Peer != peer || source.OnlyCounters != m.onlyCounters):
-		return false, refuse(m.from, "it is part of another move, with "+source.Peer, "finish that, or call it off with --cancel")
-	case !resumed:
-		if target.Value, err = m.vet(ctx, target.Value); err != nil {
-			return false, err
-		}
+// begin marks both stores.
+func (m *move) begin(ctx context.Context, o outlook) error {
+	source := m.state.Value
+	if !o.resumed {
 		source.Move = model.NewID()
 	}
-	source.Phase, source.Peer, source.OnlyCounters = storage.Leaving, peer, m.onlyCounters
-	if err := m.setState(ctx, source); err != nil || resumed {
-		return false, err
+	source.Phase, source.Peer, source.OnlyCounters = storage.Leaving, m.to.Address.Public(), m.onlyCounters
+	if err := m.setState(ctx, source); err != nil || m.back {
+		return err
 	}
-	target.Value.Move = source.Move
-	if _, applied, err := m.to.SetState(ctx, target, target.Value); applied || err != nil {
-		return false, err
+	if !o.resumed {
+		if err := m.markTarget(ctx, o); err != nil {
+			return err
+		}
 	}
-	// TO's state has just changed, and most likely because it is FROM's.
-	undone := m.setState(ctx, storage.State{Counters: source.Counters})
-	return false, errors.Join(refuse(m.to, "it is the store to move from, or part of another move", "choose another"), undone)
+	if m.onlyCounters {
+		return nil
+	}
+	identity, err := m.from.Identify(ctx)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(identity.Former, m.from.Address.Is) {
+		identity.Former = append(identity.Former, m.from.Address.Public())
+	}
+	return m.to.Adopt(ctx, identity)
 }
 
-// vet refuses a target that would lose data, and returns the state that it is to get.
-func (m *move) vet(ctx context.Context, state storage.State) (storage.State, error) {
-	info, err := m.to.Driver.Describe(ctx)
-	if err != nil {
-		return state, err
+func (m *move) markTarget(ctx context.Context, o outlook) error {
+	receiving := storage.State{
+		Phase: storage.Receiving, Move: m.state.Value.Move, Peer: m.from.Address.Public(),
+		OnlyCounters: m.onlyCounters, WasEmpty: o.empty,
 	}
-	if info.Volatile {
-		return state, refuse(m.to, "it keeps nothing on disk", "turn its persistence on, or choose another store")
+	if o.target.Value.Phase != "" {
+		receiving.Before = &o.target.Value
 	}
-	empty, err := Empty(ctx, m.to)
-	foreign := state.Phase != "" || state.Counters != "" || !empty && m.onlyCounters
-	if !empty && !foreign && err == nil { // an earlier copy of this blog will do
-		err = Diff(ctx, m.from, m.to, m.tally.report, func(d Difference) { foreign = foreign || d.How != OnlyInFirst && d.Kind != "counter" })
+	_, applied, err := m.to.SetState(ctx, o.target, receiving)
+	if applied || err != nil {
+		return err
 	}
-	if foreign && err == nil {
-		err = refuse(m.to, "it holds another blog, or another version of this one", "add ?blog=NAME to its URL to move beside that")
-	}
-	return storage.State{Phase: storage.Receiving, Peer: m.from.Address.String(), OnlyCounters: m.onlyCounters, WasEmpty: empty}, err
+	// TO's state has just changed, and most likely because it is FROM's.
+	undone := m.setState(ctx, storage.State{Counters: m.state.Value.Counters})
+	return errors.Join(refuse(m.to, "it is the store to move from, or part of another move", "choose another"), undone)
 }
 
 var errOvertaken = errors.New("overtaken")
@@ -153,7 +143,7 @@ func (m *move) catchUp(ctx context.Context, first bool) (err error) {
 		return err
 	}
 	// Every post and row was read back as it was written. That leaves the lists.
-	_, err = m.to.Check(ctx, true, func(p storage.Progress) { m.tally.report.At("Verifying", p.Done, p.Total) })
+	err = m.to.MendLists(ctx, func(p storage.Progress) { m.tally.report.At("Verifying", p.Done, p.Total) })
 	for round := 0; round < 2 && err == nil; round++ {
 		_, err = m.round(ctx, "Catching up")
 	}
@@ -170,12 +160,18 @@ func (m *move) round(ctx context.Context, phase string) (n int, err error) {
 		if n += more; err != nil {
 			return n, err
 		}
+		// From here on TO has only what came from FROM.
+		m.bin = storage.NoTrash.NewBin(m.to, "")
 	}
-	gaps, _, err := counterGaps(ctx, m.from, m.to)
+	var source, target storage.Counters = m.from.Driver, m.to.OwnCounters()
+	if m.back {
+		source, target = m.to.OwnCounters(), m.from.OwnCounters()
+	}
+	gaps, _, err := counterGaps(ctx, source, target)
 	if err != nil {
 		return n, err
 	}
-	return n, closeGaps(ctx, m.to, gaps)
+	return n, closeGaps(ctx, target, gaps)
 }
 
 func (s shape[K, V]) revisions(ctx context.Context, store *storage.Store) (map[K]model.Revision, error) {
@@ -202,8 +198,8 @@ func (s shape[K, V]) follow(ctx context.Context, m *move, phase string, known ma
 	maps.DeleteFunc(now, func(key K, rev model.Revision) bool { return known[key] == rev })
 	m.tally.start(phase+" "+s.name+"s", len(now))
 	return len(now), s.inBatches(ctx, m.from, feedOf(slices.Collect(maps.Keys(now))), func(ctx context.Context, b batch[K, V]) error {
-		r, err := s.sync(ctx, b, m.to, Mirror, false)
-		m.tally.add(len(b.keys), nil, func() {
+		r, err := s.sync(ctx, b, target[K]{Store: m.to, bin: m.bin, files: m.files})
+		m.tally.add(len(b.keys), func() {
 			for _, key := range b.keys {
 				delete(known, key)
 			}
@@ -224,11 +220,7 @@ func (m *move) switchOver(ctx context.Context) (done bool, err error) {
 		return false, err
 	}
 	if err = m.whilePaused(ctx, state); err == nil {
-		final := state
-		if final.Phase = storage.Moved; m.onlyCounters {
-			final = storage.State{Move: state.Move, Counters: state.Peer}
-		}
-		if err = m.setState(ctx, final); err == nil {
+		if err = m.setState(ctx, m.finalState()); err == nil {
 			return true, nil
 		}
 	}
@@ -244,6 +236,19 @@ func (m *move) switchOver(ctx context.Context) (done bool, err error) {
 		return false, nil
 	}
 	return false, err
+}
+
+// finalState is FROM's once it is switched over.
+func (m *move) finalState() storage.State {
+	state := m.state.Value
+	switch {
+	case m.back:
+		return storage.State{}
+	case m.onlyCounters:
+		return storage.State{Move: state.Move, Counters: state.Peer}
+	}
+	state.Phase = storage.Moved
+	return state
 }
 
 func (m *move) whilePaused(ctx context.Context, paused storage.State) error {
@@ -289,33 +294,5 @@ func (m *move) openTarget(ctx context.Context) error {
 		open = storage.State{Phase: storage.Holding, Peer: target.Value.Peer}
 	}
 	_, _, err = m.to.SetState(ctx, target, open)
-	return err
-}
-
-// CallOff ends a move that hasn't switched over. FROM is as it was, and TO is
-// cleared if it was empty before.
-func CallOff(ctx context.Context, from, to *storage.Store) error {
-	ctx = storage.Exempt(ctx)
-	source, err := from.State(ctx)
-	for err == nil && (source.Value.Phase == storage.Leaving || source.Value.Phase == storage.Paused) {
-		if _, _, err = from.SetState(ctx, source, storage.State{Counters: source.Value.Counters}); err == nil {
-			source, err = from.State(ctx)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	target, err := to.State(ctx)
-	switch t := target.Value; {
-	case err != nil:
-		return fmt.Errorf("%s takes writes again, but %w", from.Name, err)
-	case source.Value.Phase == storage.Moved || t.Move != "" && t.Move == source.Value.Move:
-		return refuse(from, "the move has switched over already", "run it again to be sure that it is finished")
-	case t.Phase != storage.Receiving || t.Peer != from.Address.String():
-		return nil
-	case t.WasEmpty:
-		return errors.Join(to.Driver.Drop(ctx), to.Driver.Prepare(ctx))
-	}
-	_, _, err = to.SetState(ctx, target, storage.State{})
 	return err
 }

@@ -3,6 +3,7 @@ package migrate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 
@@ -22,6 +23,8 @@ type shape[K comparable, V any] struct {
 	rev     func(V) model.Revision
 	same    func(a, b V) bool
 	label   func(K) string
+	// trashed returns a value as the trash keeps it, if it does.
+	trashed func(value V, by model.Revision, files fileOwners) (storage.Trashed, bool)
 }
 
 // change replaces old with next. Either may be nil.
@@ -48,6 +51,9 @@ var posts = shape[string, model.Post]{
 		return a.Rev == b.Rev && a.ID == b.ID && a.Owner == b.Owner && a.Status == b.Status && a.SameText(b)
 	},
 	label: func(slug string) string { return slug },
+	trashed: func(post model.Post, by model.Revision, _ fileOwners) (storage.Trashed, bool) {
+		return storage.TrashedPost(post, by), !post.Rev.InTransit()
+	},
 }
 
 var rows = shape[storage.RowKey, storage.Row]{
@@ -69,7 +75,15 @@ var rows = shape[storage.RowKey, storage.Row]{
 	rev:     func(r storage.Row) model.Revision { return r.Rev },
 	same:    func(a, b storage.Row) bool { return a.Rev == b.Rev && bytes.Equal(a.Value, b.Value) },
 	label:   func(k storage.RowKey) string { return k.Shelf() + "/" + k.Key },
+	trashed: func(row storage.Row, by model.Revision, files fileOwners) (storage.Trashed, bool) {
+		return storage.Trashed{PostID: files.postOf(row), Row: &row, By: by}, row.Family.WorthKeeping()
+	},
 }
+
+// fileOwners has the id of the post that each file belongs to, by the file's id.
+type fileOwners map[string]string
+
+func (f fileOwners) postOf(row storage.Row) string { return cmp.Or(row.PostID(), f[row.FileID()]) }
 
 // walk visits a store's keys, a page of the scan at a time.
 func (s shape[K, V]) walk(ctx context.Context, store *storage.Store, visit func([]storage.Version[K]) error) error {
@@ -84,4 +98,35 @@ func (s shape[K, V]) walk(ctx context.Context, store *storage.Store, visit func(
 func (s shape[K, V]) count(ctx context.Context, store *storage.Store) (n int, err error) {
 	err = s.walk(ctx, store, func(versions []storage.Version[K]) error { n += len(versions); return nil })
 	return n, err
+}
+
+func (s shape[K, V]) none(ctx context.Context, store *storage.Store) (bool, error) {
+	for token := ""; ; {
+		versions, next, err := s.scan(store.Driver, ctx, token)
+		if found := slices.ContainsFunc(versions, s.belongs); found || err != nil || next == "" {
+			return !found && err == nil, err
+		}
+		token = next
+	}
+}
+
+// Empty reports whether a store holds nothing of a blog.
+func Empty(ctx context.Context, store *storage.Store) (bool, error) {
+	if none, err := posts.none(ctx, store); !none {
+		return false, err
+	}
+	if none, err := rows.none(ctx, store); !none {
+		return false, err
+	}
+	totals, err := totalsOf(ctx, store.Driver)
+	return len(totals) == 0 && err == nil, err
+}
+
+// lookUp returns what a batch has under a key, unless that is no part of the blog.
+func (s shape[K, V]) lookUp(found map[K]V, key K) *V {
+	value, ok := found[key]
+	if !ok || !s.belongs(storage.Version[K]{Key: key, Rev: s.rev(value)}) {
+		return nil
+	}
+	return &value
 }

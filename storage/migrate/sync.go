@@ -4,71 +4,111 @@ import (
 	"context"
 	"fmt"
 
+	"billet/model"
 	"billet/storage"
 )
+
+// target is a store, and what may be done to it.
+type target[K comparable] struct {
+	*storage.Store
+	// blank is taken to have nothing yet, and isn't read before it is written.
+	blank bool
+	// bin takes what is removed or replaced. Without one, only what is missing is added.
+	bin   storage.Bin
+	files fileOwners
+	// planned, if set, has what each key must still hold.
+	planned map[K]plannedFor
+}
+
+// plannedFor is the revision that a plan found under a key, and the one that it puts in its place.
+type plannedFor struct{ old, by model.Revision }
 
 // synced is what sync did, and what the target holds now.
 type synced[K comparable] struct {
 	written, same, removed int
-	kept                   []Difference
 	held                   []storage.Version[K]
 }
 
-// sync makes a store agree with a batch from the source, as far as the mode
-// allows. A blank one is taken to have none of it.
-func (s shape[K, V]) sync(ctx context.Context, source batch[K, V], to *storage.Store, mode Mode, blank bool) (r synced[K], err error) {
-	var target map[K]V
-	if !blank {
-		if target, err = s.get(to.Driver, ctx, source.keys); err != nil {
+// sync makes a store agree with a batch from the source, and reads back what it wrote.
+func (s shape[K, V]) sync(ctx context.Context, source batch[K, V], to target[K]) (r synced[K], err error) {
+	var there map[K]V
+	if !to.blank {
+		if there, err = s.get(to.Driver, ctx, source.keys); err != nil {
 			return r, err
 		}
 	}
-	hold := func(key K, value V) { r.held = append(r.held, storage.Version[K]{Key: key, Rev: s.rev(value)}) }
-	changes, changed := make([]change[K, V], 0, len(source.keys)), make([]K, 0, len(source.keys))
+	var changes []change[K, V]
 	for _, key := range source.keys {
-		c := change[K, V]{key, lookUp(target, key), lookUp(source.found, key)}
-		if c.next != nil && !s.belongs(storage.Version[K]{Key: key, Rev: s.rev(*c.next)}) {
-			c.next = nil
+		c := change[K, V]{key: key, next: s.lookUp(source.found, key)}
+		if old, ok := there[key]; ok {
+			c.old = &old
 		}
 		switch {
-		case c.next == nil && (c.old == nil || mode != Mirror):
+		case c.next == nil && c.old == nil:
 		case c.next != nil && c.old != nil && s.same(*c.old, *c.next):
 			r.same++
-		case c.old != nil && mode == Add:
-			r.kept = append(r.kept, Difference{s.name, s.label(key), Differs})
-		default:
-			changes, changed = append(changes, c), append(changed, key)
-			continue
+			r.held = append(r.held, storage.Version[K]{Key: key, Rev: s.rev(*c.old)})
+		case c.old != nil && to.planned != nil && s.rev(*c.old) != to.planned[key].old:
+			return r, s.changedMeanwhile(to.Store, key, "was changed meanwhile")
+		case c.old == nil || to.bin != nil:
+			changes = append(changes, c)
 		}
-		if c.old != nil {
-			hold(key, *c.old)
-		}
+	}
+	if err := s.keepOld(to, changes); err != nil {
+		return r, err
 	}
 	if _, err := s.put(ctx, to.Driver, changes); err != nil {
 		return r, err
 	}
-	stored, err := s.get(to.Driver, ctx, changed)
+	err = s.verify(ctx, to.Store, changes, &r)
+	return r, err
+}
+
+func (s shape[K, V]) keepOld(to target[K], changes []change[K, V]) error {
+	var things []storage.Trashed
+	for _, c := range changes {
+		if c.old == nil {
+			continue
+		}
+		by := to.planned[c.key].by
+		if c.next != nil {
+			by = s.rev(*c.next)
+		}
+		if thing, ok := s.trashed(*c.old, by, to.files); ok {
+			things = append(things, thing)
+		}
+	}
+	return to.Keep(to.bin, things)
+}
+
+func (s shape[K, V]) verify(ctx context.Context, to *storage.Store, changes []change[K, V], r *synced[K]) error {
+	keys := make([]K, len(changes))
+	for i, c := range changes {
+		keys[i] = c.key
+	}
+	stored, err := s.get(to.Driver, ctx, keys)
 	if err != nil {
-		return r, err
+		return err
 	}
 	for _, c := range changes {
 		switch value, ok := stored[c.key]; {
 		case c.next == nil && !ok:
 			r.removed++
 		case c.next != nil && ok && s.same(*c.next, value):
-			hold(c.key, value)
+			r.held = append(r.held, storage.Version[K]{Key: c.key, Rev: s.rev(value)})
 			r.written++
 		default:
-			reason := fmt.Sprintf("the %s %s doesn't read back as it was written", s.name, s.label(c.key))
-			return r, &storage.Error{Kind: storage.ErrConflict, Store: to.Name, Reason: reason, Next: "see that nothing else writes there, and run this again"}
+			return s.changedMeanwhile(to, c.key, "doesn't read back as it was written")
 		}
 	}
-	return r, nil
+	return nil
 }
 
-func lookUp[K comparable, V any](m map[K]V, key K) *V {
-	if value, ok := m[key]; ok {
-		return new(value)
+func (s shape[K, V]) changedMeanwhile(to *storage.Store, key K, how string) error {
+	return &storage.Error{
+		Kind:   storage.ErrConflict,
+		Store:  to.Name,
+		Reason: fmt.Sprintf("the %s %s %s", s.name, s.label(key), how),
+		Next:   "see that nothing else writes there, and run this again",
 	}
-	return nil
 }

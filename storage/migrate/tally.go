@@ -14,7 +14,6 @@ type tally struct {
 	report      storage.Report
 	phase       string
 	done, total int
-	found       func(Difference)
 }
 
 func (t *tally) start(phase string, total int) {
@@ -32,7 +31,7 @@ func (t *tally) expect(ctx context.Context, count func(context.Context) (int, er
 		case <-ctx.Done():
 		case <-time.After(500 * time.Millisecond):
 			if total, err := count(ctx); err == nil { // only the bar needs it
-				t.add(0, nil, func() { t.total = total })
+				t.add(0, func() { t.total = total })
 			}
 		}
 	})
@@ -40,13 +39,10 @@ func (t *tally) expect(ctx context.Context, count func(context.Context) (int, er
 }
 
 // add counts work as done, and calls also while no other batch does.
-func (t *tally) add(n int, differences []Difference, also func()) {
+func (t *tally) add(n int, also func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.done += n
 	also()
 	t.report.At(t.phase, t.done, t.total)
-	for _, d := range differences {
-		t.found(d)
-	}
 }

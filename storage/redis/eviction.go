@@ -20,8 +20,8 @@ type unsafeError struct{ error }
 
 func (e unsafeError) Unwrap() error { return e.error }
 
-func unsafeServer(reason, next string) error {
-	return unsafeError{&storage.Error{Kind: storage.ErrDenied, Reason: reason, Next: next}}
+func unsafeServer(kind error, reason, next string) error {
+	return unsafeError{&storage.Error{Kind: kind, Reason: reason, Next: next}}
 }
 
 // checkPolicy refuses a server that may evict billet's keys. None of them expires, so the volatile-
@@ -29,7 +29,7 @@ func unsafeServer(reason, next string) error {
 func checkPolicy(ctx context.Context, node *redis.Client) error {
 	info := node.InfoMap(ctx, "memory")
 	if redis.IsPermissionError(info.Err()) {
-		return unsafeServer("billet writes nothing here, as this user may not ask whether the server evicts keys",
+		return unsafeServer(storage.ErrDenied, "billet writes nothing here, as this user may not ask whether the server evicts keys",
 			"allow that with ACL SETUSER NAME +info")
 	}
 	if info.Err() != nil {
@@ -41,7 +41,7 @@ func checkPolicy(ctx context.Context, node *redis.Client) error {
 		return nil
 	}
 	const reason = "billet writes nothing here, as maxmemory-policy %s lets the server delete posts when it is full"
-	return unsafeServer(fmt.Sprintf(reason, policy),
+	return unsafeServer(storage.ErrEvicts, fmt.Sprintf(reason, policy),
 		"run CONFIG SET maxmemory-policy noeviction, and set it in redis.conf or at your provider too")
 }
 

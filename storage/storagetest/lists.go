@@ -91,7 +91,9 @@ var listPromises = []promise{
 		e.Post.Body = "changed"
 		_, err = f.blog.SaveEdit(f.ctx, e)
 		f.must(err)
-		n, err := f.store.RenameTag(f.ctx, "golang", "Go", nil)
+		plan, err := f.store.PlanRenameTag(f.ctx, "golang", "Go")
+		f.must(err)
+		n, err := plan.Run(f.ctx, storage.NoTrash, nil)
 		f.must(err)
 		equal(f, n, 3)
 		equal(f, fmt.Sprint(f.get("c").Tags), "[Go]")

@@ -30,9 +30,7 @@ type Keeper struct {
 func New(s *screen.Base, state func() int, text func() history.Unsaved) *Keeper {
 	k := &Keeper{Slot: s.History.NewSlot(), s: s, state: state, text: text}
 	if s.Operator != nil && s.Operator.Store.Address.Scheme != "" {
-		address := s.Operator.Store.Address
-		address.Password = ""
-		k.url = address.Anywhere()
+		k.url = s.Operator.Store.Present().Address.Public()
 	}
 	return k
 }

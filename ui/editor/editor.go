@@ -27,6 +27,8 @@ type editor struct {
 	fresh bool
 	// savedAt is what changes() was then.
 	savedAt int
+	// mayHaveImages is set once some may be stored for the post, which a post that is never saved gives up.
+	mayHaveImages bool
 	// unanswered are the saves since then that failed, but may have arrived.
 	unanswered []storage.Edit
 
@@ -111,7 +113,7 @@ func (e *editor) findPost(left history.Left) {
 }
 
 func (e *editor) start(edit storage.Edit, fresh bool) {
-	e.edit, e.fresh, e.ready = edit, fresh, true
+	e.edit, e.fresh, e.ready, e.mayHaveImages = edit, fresh, true, fresh
 	e.fill(edit.Post, (*textarea.Model).Reset)
 	if edit.Post.Title != "" || edit.Post.Body != "" {
 		e.header.Focus = inBody
@@ -287,6 +289,11 @@ func (e *editor) take(post model.Post) {
 func (e *editor) Close() {
 	if left := e.route.Left; left != nil && !e.ready {
 		e.Finally(left.Slot.Close) // its text is to be offered again
+	}
+	if e.ready && !e.dirty() && e.edit.Post.Rev == "" && e.mayHaveImages {
+		edit, _ := e.current()
+		blog := e.Blog
+		e.Finally(func() { _ = blog.Abandon(context.Background(), edit.Post.Head) }) // or billet check finds them
 	}
 	e.keeper.Close()
 	e.release()

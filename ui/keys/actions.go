@@ -171,6 +171,10 @@ var (
 	Restore    = Version.add(Author, "restore", "Open this version in the editor", "enter")
 	ScrollUp   = Version.add(Author, "scroll_up", "Scroll the differences up", "pgup", "b")
 	ScrollDown = Version.add(Author, "scroll_down", "Scroll the differences down", "pgdown", "space")
+
+	Trash = group("trash", "In the history")
+
+	BringBack = Trash.add(Author, "bring_back", "Bring it back from the trash, with its comments and images", "r")
 )
 
 var (

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"billet/internal/trash"
 	"billet/model"
 	"billet/storage"
 	"billet/ui/dialog"
@@ -88,7 +89,8 @@ func Published(head model.Head) string {
 // ConfirmDelete asks, deletes the post and calls deleted.
 func ConfirmDelete(s *screen.Base, head model.Head, deleted func()) {
 	blog := s.Blog
-	words := fmt.Sprintf("“%s” will be removed from %s, with any comments and images. Its text stays in the history on this machine.", head.Name(), blog.Name())
+	const format = "“%s” will be removed from %s, with any comments and images. For %d days, the history (%s on the feed) can bring it all back."
+	words := fmt.Sprintf(format, head.Name(), blog.Name(), trash.Days, s.Key(keys.History))
 	dialog.Confirm(s.Env, "Delete", words, "delete", func() {
 		s.Write("Deleted", func(ctx context.Context) error { return blog.Delete(ctx, head) }, deleted)
 	})

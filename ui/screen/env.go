@@ -2,7 +2,6 @@ package screen
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -71,6 +70,7 @@ type Speller interface {
 
 // Operator is what only the person at the machine may use.
 type Operator struct {
+	// Store is the one in use, which follows its blog through a move.
 	Store   *storage.Store
 	Engines storage.Engines
 	Folders config.Folders
@@ -81,8 +81,8 @@ type Operator struct {
 // Names returns those of the stores in the settings, and of the one in use if it isn't among them.
 func (o *Operator) Names() []string {
 	names := o.Config.Names()
-	if !slices.Contains(names, o.Store.Name) {
-		names = append(names, o.Store.Name)
+	if inUse := o.Store.Present().Name; !slices.Contains(names, inUse) {
+		names = append(names, inUse)
 	}
 	return names
 }
@@ -91,8 +91,9 @@ func (o *Operator) Names() []string {
 func (o *Operator) URL(name string) string {
 	if url, ok := o.Config.Stores[name]; ok {
 		return url
-	} else if name == o.Store.Name {
-		return o.Store.Address.URL()
+	}
+	if inUse := o.Store.Present(); name == inUse.Name {
+		return inUse.Address.URL()
 	}
 	return name
 }
@@ -101,7 +102,16 @@ func (o *Operator) URL(name string) string {
 func (o *Operator) Dial(name string) (*storage.Store, error) {
 	store, err := o.Engines.Dial(name, o.URL(name))
 	if err == nil {
-		store.Known = slices.Collect(maps.Values(o.Config.Stores))
+		store.Known = o.Folders.Known
+	}
+	return store, err
+}
+
+// DialExisting is Dial for looking at a blog, which creates none.
+func (o *Operator) DialExisting(name string) (*storage.Store, error) {
+	store, err := o.Dial(name)
+	if err == nil {
+		store.MustExist = true
 	}
 	return store, err
 }

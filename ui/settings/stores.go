@@ -89,7 +89,7 @@ func (s *settings) between(a *keys.Action, name string) {
 
 // switchTo leaves the store in use as it is until the other has answered.
 func (s *settings) switchTo(name string) {
-	here, me, result := s.operator.Store, s.Blog.Me(), &test{}
+	here, me, result := s.operator.Store.Present(), s.Blog.Me(), &test{}
 	store, err := s.operator.Dial(name)
 	if err == nil && name == here.Name && store.Address.URL() == here.Address.URL() && !s.Blog.Down() {
 		s.Notify(name + " is in use")
@@ -136,7 +136,7 @@ func (s *settings) switchTo(name string) {
 // Close ends the connections that didn't come into use.
 func (s *settings) Close() {
 	for _, store := range s.dialled {
-		if store != s.operator.Store {
+		if store != s.operator.Store.Present() {
 			s.Finally(func() { _ = store.Close() })
 		}
 	}

@@ -119,16 +119,17 @@ func (t *tags) rename(from string) {
 		if to == "" {
 			return errors.New("type the new name")
 		}
-		dialog.Job(t.Env, "Rename #"+from, func(ctx context.Context, report storage.Report) (int, error) {
-			return store.RenameTag(ctx, from, to, report)
-		}, func(changed int, err error) {
-			t.marked = nil
-			t.filter.Focused().Reset("")
-			if t.Show(); err != nil {
-				t.Fail(err)
-			} else {
+		dialog.CarryOut(t.Env, dialog.Planned[int]{
+			Title: "Rename #" + from + " to #" + to,
+			Plan: func(ctx context.Context, _ storage.Report) (storage.Plan[int], error) {
+				return store.PlanRenameTag(ctx, from, to)
+			},
+			Done: func(changed int, _ storage.Changes) {
+				t.marked = nil
+				t.filter.Focused().Reset("")
+				t.Show()
 				t.Notify(fmt.Sprintf("Renamed on %s", text.Count(changed, "post")))
-			}
+			},
 		})
 		return nil
 	}, name)

@@ -7,7 +7,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"billet/internal/history"
 	"billet/model"
 	"billet/storage"
 	"billet/ui/diff"
@@ -20,7 +19,7 @@ import (
 type versions struct {
 	screen.Base
 	route    screen.ToHistory
-	versions []history.Version
+	versions []entry
 	cursor   list.Cursor
 
 	// sides compares the chosen version with the one before it.
@@ -38,14 +37,10 @@ func New(env *screen.Env, to screen.ToHistory) screen.Screen {
 func (v *versions) ofOnePost() bool { return v.route.PostID != "" }
 
 func (v *versions) Show() {
-	h, id := v.History, v.route.PostID
-	screen.Run(&v.Base, &v.loading, func(context.Context) ([]history.Version, error) {
-		if id == "" {
-			return h.Latest()
-		}
-		return h.Versions(id)
-	}, func(all []history.Version, err error) {
-		if v.versions = all; err != nil {
+	h, blog, id := v.History, v.Blog, v.route.PostID
+	screen.Run(&v.Base, &v.loading, func(ctx context.Context) ([]entry, error) { return load(ctx, h, blog, id) }, func(all []entry, err error) {
+		v.versions = all
+		if err != nil {
 			v.Fail(err)
 		}
 		v.Layout()
@@ -71,20 +66,29 @@ func (v *versions) Layout() {
 }
 
 func (v *versions) Scope() keys.Scope {
+	scope := keys.Scope{Groups: []*keys.Group{keys.Moving}, Hints: []*keys.Action{keys.Open, keys.Back}}
 	if v.ofOnePost() {
-		return keys.Scope{Groups: []*keys.Group{keys.Version, keys.Moving}, Hints: []*keys.Action{keys.Restore, keys.ScrollDown, keys.Back}}
+		scope = keys.Scope{Groups: []*keys.Group{keys.Version, keys.Moving}, Hints: []*keys.Action{keys.Restore, keys.ScrollDown, keys.Back}}
 	}
-	return keys.Scope{Groups: []*keys.Group{keys.Moving}, Hints: []*keys.Action{keys.Open, keys.Back}}
+	// An open editor takes only the text.
+	if len(v.versions) > 0 && v.chosen().item != nil && v.route.Restore == nil {
+		scope.Groups, scope.Hints = append(scope.Groups, keys.Trash), append([]*keys.Action{keys.BringBack}, scope.Hints...)
+	}
+	return scope
 }
+
+func (v *versions) chosen() entry { return v.versions[v.cursor.Index] }
 
 func (v *versions) Act(a *keys.Action) bool {
 	switch {
 	case len(v.versions) == 0:
 		return false
+	case a == keys.BringBack, a == keys.Open && v.chosen().Post.Slug == "" && v.chosen().item != nil:
+		v.confirmBringBack(*v.chosen().item)
 	case a == keys.Open:
-		v.Go(screen.ToHistory{PostID: v.versions[v.cursor.Index].Post.ID})
+		v.Go(screen.ToHistory{PostID: v.chosen().Post.ID})
 	case a == keys.Restore:
-		v.restore(v.versions[v.cursor.Index].Post)
+		v.restore(v.chosen().Post)
 	case a == keys.ScrollUp:
 		v.scroll.Act(keys.PageUp)
 	case a == keys.ScrollDown:
@@ -104,10 +108,9 @@ func (v *versions) restore(post model.Post) {
 		v.route.Restore(post)
 		return
 	}
-	blog := v.Blog
-	screen.Run(&v.Base, &v.loading, func(ctx context.Context) (storage.Edit, error) {
-		return blog.Rebase(ctx, storage.Edit{Post: post, Slug: post.Slug})
-	}, func(e storage.Edit, _ error) {
+	h, blog := v.History, v.Blog
+	screen.Run(&v.Base, &v.loading, func(ctx context.Context) (storage.Edit, error) { return reopen(ctx, h, blog, post) }, func(e storage.Edit, _ error) {
+		v.Writes++
 		// Even when the store is down, the text can be read and copied.
 		v.Go(screen.ToEditor{Start: &e})
 	})
@@ -142,7 +145,11 @@ func (v *versions) View() screen.View {
 		if version.Event == storage.Deleted {
 			event = v.Theme.Bad
 		}
-		when := event.Paint(string(version.Event)) + v.Theme.Faint.Paint(" "+text.Moment(version.At)+"  ·  "+text.Truncate(text.Clean(version.Store), 16))
+		what := string(version.Event)
+		if version.item != nil {
+			what = "in the trash  ·  " + what
+		}
+		when := event.Paint(what) + v.Theme.Faint.Paint(" "+text.Moment(version.At)+"  ·  "+text.Truncate(text.Clean(version.Store), 16))
 		rows = append(rows, v.Bar(i == v.cursor.Index)+text.Spread(title.Paint(text.Clean(version.Post.Name())), when, min(v.Inner(), 100)-2))
 	}
 	if v.ofOnePost() {

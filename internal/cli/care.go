@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"billet/internal/trash"
+	"billet/storage"
+	"billet/ui/text"
+)
+
+// care is the flags of a command that can destroy.
+type care struct{ dryRun, yes bool }
+
+func (f *care) addTo(c *cobra.Command) *cobra.Command {
+	c.Flags().BoolVar(&f.dryRun, "dry-run", false, "print the plan, and change nothing")
+	c.Flags().BoolVarP(&f.yes, "yes", "y", false, "don't ask")
+	return c
+}
+
+// errDryRun ends a command, with success, once its plan is printed.
+var errDryRun = errors.New("dry run")
+
+// carryOut prints a plan in a dry run, and otherwise runs it with the trash.
+// It asks first if there is a question, or if the plan is drastic.
+func carryOut[R any](ctx context.Context, a *app, f care, plan storage.Plan[R], question string, report storage.Report) (result R, _ error) {
+	a.clearProgress()
+	if f.dryRun {
+		return result, a.printPlan(plan.Changes)
+	}
+	if err := agree(f.yes, plan.Changes, question); err != nil {
+		return result, err
+	}
+	h, err := a.history()
+	if err != nil {
+		return result, err
+	}
+	defer a.clearProgress()
+	return plan.Run(ctx, h, report)
+}
+
+func (a *app) printPlan(changes storage.Changes) error {
+	for _, step := range changes.Steps {
+		result(a, step, text.Clean(step.String()))
+	}
+	if err := a.out.Flush(); err != nil {
+		return err
+	}
+	say("On %s, this would %s.", changes.Store.Name, changes.Summary())
+	warnIfDrastic(changes)
+	say("That was a dry run: nothing has changed.")
+	return errDryRun
+}
+
+func warnIfDrastic(changes storage.Changes) {
+	if changes.Drastic() {
+		say("%s So billet will ask first; without a terminal it needs --yes.", changes.Warning())
+	}
+}
+
+func agree(yes bool, changes storage.Changes, question string) error {
+	if yes || !changes.Drastic() {
+		return confirm(yes || question == "", question)
+	}
+	// Whatever is piped in was not meant as the answer to this.
+	if !isTerminal(os.Stdin) {
+		return fmt.Errorf("%s Nothing was done: --dry-run prints the plan, and --yes agrees to it", changes.Warning())
+	}
+	return confirm(false, fmt.Sprintf("%s They stay in the trash for %d days. Go on?", changes.Warning(), trash.Days))
+}
+
+// confirm asks a question, unless --yes has answered it.
+func confirm(yes bool, question string) error {
+	if yes {
+		return nil
+	}
+	fmt.Fprint(os.Stderr, text.Clean(question)+" [y/N] ")
+	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
+	if answer = strings.ToLower(strings.TrimSpace(answer)); answer == "y" || answer == "yes" {
+		return nil
+	}
+	if err != nil {
+		say("")
+	}
+	return errors.New("nothing was done; --yes answers without asking")
+}
+
+// mentionTrash tells a person where things have gone. A job from cron would mail it every time.
+func (a *app) mentionTrash(changes storage.Changes) {
+	if changes.Destroys() && isTerminal(os.Stderr) {
+		_ = a.out.Flush() // the last flush reports it
+		say("What was removed or replaced stays in the trash for %d days; see billet trash list.", trash.Days)
+	}
+}

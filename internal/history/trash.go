@@ -1,0 +1,71 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"billet/internal/trash"
+	"billet/storage"
+)
+
+// OpenAsOperator is Open with a trash that also lists what was deleted as other
+// authors, since the operator may act as any.
+func OpenAsOperator(dataDir, handle string) *History {
+	h := Open(dataDir, handle)
+	h.Trash = trash.Open(filepath.Join(h.dir, "trash"), func() (others []string) {
+		for _, dir := range subfolders(filepath.Dir(h.dir)) {
+			if dir != h.dir {
+				others = append(others, filepath.Join(dir, "trash"))
+			}
+		}
+		return others
+	})
+	return h
+}
+
+func subfolders(dir string) (paths []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(dir, entry.Name()))
+	}
+	return paths
+}
+
+// NewBin implements storage.Trash.
+func (h *History) NewBin(store *storage.Store, cause string) storage.Bin {
+	return discreetBin{h.Trash.NewBin(store, cause), h}
+}
+
+type discreetBin struct {
+	storage.Bin
+	of *History
+}
+
+func (b discreetBin) Keep(things []storage.Trashed) error { return b.of.trouble(b.Bin.Keep(things)) }
+
+// Trashed returns the items that were taken from a blog, the newest first.
+func (h *History) Trashed(ctx context.Context, blog *storage.Blog) ([]trash.Item, error) {
+	items, err := h.Trash.List()
+	ours := map[string]bool{}
+	items = slices.DeleteFunc(items, func(it trash.Item) bool {
+		if _, asked := ours[it.URL]; !asked {
+			ours[it.URL] = blog.CameFrom(ctx, it.URL)
+		}
+		return !ours[it.URL]
+	})
+	return items, h.trouble(err)
+}
+
+// Restore is trash.Restore, with errors that this history's author may see.
+func (h *History) Restore(ctx context.Context, blog *storage.Blog, choice trash.Choice, private bool) ([]trash.Outcome, error) {
+	var outcomes []trash.Outcome
+	err := trash.Restore(ctx, blog, choice, private, func(o trash.Outcome) { outcomes = append(outcomes, o) })
+	if _, ofDisk := errors.AsType[*fs.PathError](err); ofDisk {
+		err = h.trouble(err)
+	}
+	return outcomes, err
+}

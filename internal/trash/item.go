@@ -1,0 +1,150 @@
+package trash
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"billet/storage"
+)
+
+// Item is what one bin has of one post, or of no post.
+type Item struct {
+	About
+	storage.Remains
+	dir string
+}
+
+// Slug is that of the item's post, or "" if it only has what belonged to one.
+func (it Item) Slug() string {
+	post, _, _ := it.Version()
+	return post.Slug
+}
+
+// Event says what happened to it.
+func (it Item) Event() storage.Event {
+	replaced := func(thing storage.Trashed) bool { return thing.By != "" }
+	if _, overwritten, found := it.Version(); overwritten || !found && slices.ContainsFunc(it.Things, replaced) {
+		return "overwritten"
+	}
+	return storage.Deleted
+}
+
+// Holds counts what there is beside a post, as in "2 comments, 1 image".
+func (it Item) Holds() string {
+	var tally storage.Tally
+	for _, thing := range it.Things {
+		if kind := thing.Kind(); kind != "" && kind != storage.PostKind {
+			tally.Add(kind)
+		}
+	}
+	return tally.String()
+}
+
+// Name is what to call the item.
+func (it Item) Name() string {
+	if post, _, found := it.Version(); found {
+		return post.Name()
+	}
+	for _, thing := range it.Things {
+		if thing.File != nil {
+			return filepath.Base(thing.File.Path)
+		}
+	}
+	return cmp.Or(it.Holds(), "stray data")
+}
+
+// worthListing leaves out what is only bookkeeping. Undoing its bin brings that back too.
+func (it Item) worthListing() bool {
+	return slices.ContainsFunc(it.Things, func(t storage.Trashed) bool { return t.Kind() != "" || t.Row.FileID() != "" })
+}
+
+// List returns the items, the newest first. The error names the bins that can't be read.
+func (t *Trash) List() ([]Item, error) {
+	items, err := t.all()
+	return slices.DeleteFunc(items, func(it Item) bool { return !it.worthListing() }), err
+}
+
+func (t *Trash) all() (items []Item, err error) {
+	t.Expire()
+	for _, dir := range t.bins() {
+		some, unread := readBin(dir)
+		items, err = append(items, some...), errors.Join(err, unread)
+	}
+	slices.SortStableFunc(items, func(a, b Item) int { return b.At.Compare(a.At) })
+	return items, err
+}
+
+func readBin(dir string) ([]Item, error) {
+	about, err := readAbout(dir)
+	if errors.Is(err, fs.ErrNotExist) { // its work was cut off before it removed anything
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	things, err := readThings(filepath.Join(dir, thingsFile))
+	chunk := func(key storage.RowKey) ([]byte, error) { return os.ReadFile(chunkPath(dir, key)) }
+	var items []Item
+	at := map[string]int{}
+	for _, thing := range things {
+		if _, known := at[thing.PostID]; !known {
+			at[thing.PostID] = len(items)
+			items = append(items, Item{about, storage.Remains{PostID: thing.PostID, Chunk: chunk}, dir})
+		}
+		item := &items[at[thing.PostID]]
+		item.Things = append(item.Things, thing)
+	}
+	items = slices.DeleteFunc(items, Item.restored)
+	slices.SortStableFunc(items, func(a, b Item) int { return cmp.Compare(a.Slug(), b.Slug()) })
+	return items, err
+}
+
+func readAbout(dir string) (about About, _ error) {
+	path := filepath.Join(dir, aboutFile)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return about, err
+	}
+	if err := json.Unmarshal(data, &about); err != nil {
+		return about, fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	if about.Format > format {
+		return about, fmt.Errorf("%s was written by a later billet", path)
+	}
+	return about, nil
+}
+
+func readThings(path string) (things []storage.Trashed, _ error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	for lines := bufio.NewReader(file); ; {
+		line, err := lines.ReadBytes('\n')
+		// A line that was cut off is of something that was never removed.
+		var thing storage.Trashed
+		if json.Unmarshal(line, &thing) == nil && (thing.Post != nil || thing.Row != nil || thing.File != nil) {
+			things = append(things, thing)
+		}
+		if errors.Is(err, io.EOF) {
+			return things, nil
+		}
+		if err != nil {
+			return things, err
+		}
+	}
+}
+
+func (it Item) restored() bool {
+	_, err := os.Stat(restoredPath(it.dir, it.PostID))
+	return err == nil
+}

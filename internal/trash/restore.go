@@ -1,0 +1,148 @@
+package trash
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"billet/internal/userfile"
+	"billet/model"
+	"billet/storage"
+)
+
+// Choice is some items to bring back together.
+type Choice struct {
+	Items []Item
+	// Undo says that they are all that one piece of work destroyed.
+	Undo bool
+}
+
+// Find returns the newest item with a slug, or else all that is in the bin with
+// that id. It prefers those from the store in use, which inUse tells by its URL.
+func (t *Trash) Find(name string, inUse func(url string) bool) (Choice, error) {
+	items, unread := t.all()
+	named := slices.DeleteFunc(slices.Clone(items), func(it Item) bool { return name == "" || it.Slug() != name })
+	if len(named) > 0 {
+		i := slices.IndexFunc(named, func(it Item) bool { return inUse(it.URL) })
+		return whole(named[max(0, i)], items), nil
+	}
+	if choice := undo(name, items); len(choice.Items) > 0 {
+		return choice, nil
+	}
+	return Choice{}, errors.Join(fmt.Errorf("the trash has nothing called %q; see billet trash list", name), unread)
+}
+
+// Undo returns all that is in an item's bin.
+func (t *Trash) Undo(item Item) Choice {
+	items, _ := t.all() // the bins that can't be read are others
+	return undo(item.ID, items)
+}
+
+func undo(id string, all []Item) Choice {
+	return Choice{Items: slices.DeleteFunc(all, func(it Item) bool { return it.ID != id }), Undo: true}
+}
+
+// Whole returns an item with what was removed of its post afterwards, as by the
+// second run of a mirror that was cut off.
+func (t *Trash) Whole(item Item) Choice {
+	items, _ := t.all() // the bins that can't be read are others
+	return whole(item, items)
+}
+
+func whole(item Item, items []Item) Choice {
+	choice := Choice{Items: []Item{item}}
+	if item.Slug() == "" || item.Event() != storage.Deleted {
+		return choice
+	}
+	for _, later := range slices.Backward(items) {
+		if later.PostID != item.PostID || later.URL != item.URL || !later.At.After(item.At) {
+			continue
+		}
+		if later.Slug() != "" { // the post came back, and what follows was removed from that one
+			break
+		}
+		choice.Items = append(choice.Items, later)
+	}
+	return choice
+}
+
+// Outcome is how an item came back.
+type Outcome struct {
+	Item Item
+	storage.Restored
+}
+
+// Describe says in a sentence what is back on a store.
+func (o Outcome) Describe(store string) string {
+	if o.Post.Slug == "" {
+		return "Restored on " + store + ": " + o.Item.Name() + "."
+	}
+	words := "Restored " + o.Post.Slug + " on " + store
+	switch o.Post.Status {
+	case model.Published:
+		words += ", public"
+	case model.Scheduled:
+		words += ", scheduled"
+	default:
+		words += ", as a draft"
+	}
+	if holds := o.Item.Holds(); holds != "" {
+		words += ", with " + holds
+	}
+	return words + "."
+}
+
+// Restore brings items back into a store, and takes them out of the trash.
+// What they replace goes in. A post comes back as a draft if private is set, or
+// if it was taken from another store.
+func Restore(ctx context.Context, blog *storage.Blog, choice Choice, private bool, done func(Outcome)) error {
+	if len(choice.Items) == 0 {
+		return nil
+	}
+	restorer, err := blog.Restorer(ctx)
+	if err != nil {
+		return err
+	}
+	restorer.Undo, restorer.Private = choice.Undo, private || !blog.CameFrom(ctx, choice.Items[0].URL)
+	for _, item := range choice.Items {
+		restored, err := restorer.Restore(ctx, item.Remains)
+		if err != nil {
+			return err
+		}
+		if err := restoreFiles(item, &restored); err != nil {
+			return err
+		}
+		if !restored.Partly {
+			if err := os.WriteFile(restoredPath(item.dir, item.PostID), nil, 0o600); err != nil {
+				return err
+			}
+		}
+		if item.worthListing() {
+			done(Outcome{item, restored})
+		}
+	}
+	return nil
+}
+
+func restoreFiles(item Item, restored *storage.Restored) error {
+	for _, thing := range item.Things {
+		if thing.File == nil {
+			continue
+		}
+		if err := os.MkdirAll(filepath.Dir(thing.File.Path), 0o755); err != nil {
+			return err
+		}
+		err := userfile.Write(thing.File.Path, thing.File.Data)
+		if errors.Is(err, fs.ErrExist) {
+			restored.Partly = true
+			restored.Notes = append(restored.Notes, "another file is at "+thing.File.Path+" now, and stays")
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}

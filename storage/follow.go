@@ -1,0 +1,186 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// A move pauses a store for longer than this before it gives it up. So a store
+// that wasn't paused so long ago still has the blog.
+const stateAgeForReading = StateAge + WriteTime
+
+// mostMoves is how many a store follows in one go.
+const mostMoves = 16
+
+// follower knows where a blog is now.
+type follower struct {
+	at atomic.Pointer[stop]
+
+	mu sync.Mutex
+	// dialled are the stores on the way, by URL. They stay open for calls under way.
+	dialled map[string]*Store
+}
+
+// stop is a store, and the move that led there.
+type stop struct {
+	store *Store
+	move  string
+}
+
+// Following returns the store as it is used by a program that keeps running:
+// each call goes to wherever the blog has moved, or fails if it can't. Closing
+// that closes this one too.
+func (s *Store) Following() *Store {
+	if s.follower != nil {
+		return s
+	}
+	f := &follower{dialled: map[string]*Store{s.Address.URL(): s}}
+	f.at.Store(&stop{store: s})
+	following := &Store{Name: s.Name, Address: s.Address, Discreet: s.Discreet, follower: f}
+	following.Driver = guard{following}
+	return following
+}
+
+// Present returns the store that last had the blog. It follows no further move.
+func (s *Store) Present() *Store {
+	if s.follower == nil {
+		return s
+	}
+	return s.follower.at.Load().store
+}
+
+// Locate asks where the blog is now.
+func (s *Store) Locate(ctx context.Context) (*Store, error) {
+	if _, err := s.Present().state(ctx, StateAge); err != nil {
+		return nil, err
+	}
+	return s.home(ctx)
+}
+
+// home returns the store that a call is to go to.
+func (s *Store) home(ctx context.Context) (*Store, error) {
+	f := s.follower
+	if f == nil {
+		return s, nil
+	}
+	for range mostMoves {
+		at := f.at.Load()
+		item, err := at.store.state(ctx, stateAgeForReading)
+		if err != nil {
+			return nil, err
+		}
+		state := item.Value
+		// What a store is still receiving is whole only once its sender has pointed here.
+		elsewhere := state.Phase == Moved || state.Phase == Receiving && state.Move != at.move
+		if !elsewhere || state.OnlyCounters {
+			return at.store, nil
+		}
+		next, err := f.reach(ctx, at.store, state.Peer)
+		if err != nil {
+			return nil, at.store.leftBehind(ctx, state.Peer, err)
+		}
+		f.at.CompareAndSwap(at, &stop{next, state.Move})
+	}
+	return nil, s.fail(ErrUnavailable, "run the last move again", "the stores that the blog has moved between point to each other")
+}
+
+// reach returns the store that another points to, once it has answered.
+func (f *follower) reach(ctx context.Context, from *Store, url string) (*Store, error) {
+	fresh, err := from.dialPeer(url)
+	if err != nil {
+		return nil, err
+	}
+	f.mu.Lock()
+	next, known := f.dialled[fresh.Address.URL()]
+	if !known && f.dialled != nil {
+		next = fresh
+		f.dialled[fresh.Address.URL()] = fresh
+	}
+	f.mu.Unlock()
+	if next == nil {
+		return nil, errors.New("the store is closed")
+	}
+	_, err = next.state(ctx, 0)
+	return next, err
+}
+
+func (f *follower) close() (err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, store := range f.dialled {
+		err = errors.Join(err, store.Close())
+	}
+	f.dialled = nil
+	return err
+}
+
+// leftBehind explains why a move can't be followed.
+func (s *Store) leftBehind(ctx context.Context, url string, cause error) error {
+	failure, ok := errors.AsType[*Error](cause)
+	switch {
+	case !ok || ctx.Err() != nil:
+		return cause
+	case s.Discreet:
+		return s.fail(ErrLeftBehind, "try again in a while", "the blog has moved to another store, which can't be used from here yet")
+	}
+	next := failure.Next
+	if errors.Is(cause, ErrDenied) {
+		next = "add that store in the settings, with its password"
+	}
+	return s.fail(ErrLeftBehind, next, "the blog has moved to %s, and can't be followed there: %s", url, failure.Reason)
+}
+
+// NeedsSettingsFor reports whether reaching another store takes a secret or a
+// file of this machine's. A store that is a file was written here, and may name another.
+func (s *Store) NeedsSettingsFor(other Address) bool {
+	personal := []string{"password_env", "sentinel_password_env", "cert", "key"}
+	return len(other.Hosts) == 0 && len(s.Address.Hosts) > 0 || slices.ContainsFunc(personal, other.Options.Has)
+}
+
+// dialPeer follows a URL that was read from the store. Anyone who can write
+// there could have put it there, so it gets a secret or a file of this
+// machine's only if the user's own settings have the same store.
+func (s *Store) dialPeer(url string) (*Store, error) {
+	address, err := ParseAddress(url)
+	if err != nil {
+		return nil, s.invalid(err)
+	}
+	name, known := s.Known.find(address)
+	if known == "" && s.NeedsSettingsFor(address) {
+		reason := fmt.Sprintf("%s needs a file or a secret of this machine's, and isn't in the settings", url)
+		return nil, &Error{Kind: ErrDenied, Store: s.Name, Reason: reason, Next: "add that store in Settings"}
+	}
+	if known != "" {
+		url = known
+	}
+	if s.Discreet {
+		name = s.Name
+	}
+	peer, err := s.engines.Dial(name, url)
+	if err != nil {
+		return nil, err
+	}
+	peer.Discreet, peer.Known, peer.MustExist = s.Discreet, s.Known, true
+	return peer, nil
+}
+
+// Known returns the stores in the user's settings as they are now: their URLs,
+// with any passwords, by name. It may be nil.
+type Known func() map[string]string
+
+// find returns the name and URL under which a blog is known, or "".
+func (k Known) find(address Address) (name, url string) {
+	if k == nil {
+		return "", ""
+	}
+	for n, u := range k() {
+		if address.Is(u) && (name == "" || n < name) {
+			name, url = n, u
+		}
+	}
+	return name, url
+}

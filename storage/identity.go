@@ -1,0 +1,92 @@
+package storage
+
+import (
+	"context"
+	"slices"
+
+	"billet/model"
+)
+
+// Identities is the family of a store's one Identity.
+const Identities Family = "identity"
+
+const identities = Table[Identity](Identities)
+
+// Identity tells a blog from others, also when it shares no post with its backup.
+type Identity struct {
+	// ID is given at the first copy or move, and is the same in every copy.
+	ID string `json:"id"`
+	// Former are the URLs of the stores that the blog has moved from, the first one first.
+	Former []string `json:"former,omitempty"`
+}
+
+// Identity reads the blog's. One that was never copied has the zero Identity.
+func (s *Store) Identity(ctx context.Context) (Identity, error) {
+	item, err := identities.Get(ctx, s.Driver, "", only)
+	return item.Value, err
+}
+
+// Identify returns the blog's identity, which it is given if it has none.
+func (s *Store) Identify(ctx context.Context) (identity Identity, err error) {
+	err = identities.update(impatient(ctx), s.Driver, "", only, func(item *Item[Identity]) error {
+		identity = item.Value
+		if identity.ID != "" {
+			return errUnchanged
+		}
+		item.Value.ID = model.NewID()
+		identity = item.Value
+		return nil
+	})
+	return identity, err
+}
+
+// Adopt makes the store one of a blog's. Without Former, it keeps its own.
+func (s *Store) Adopt(ctx context.Context, identity Identity) error {
+	return identities.update(ctx, s.Driver, "", only, func(item *Item[Identity]) error {
+		if item.Value.ID == identity.ID && identity.Former == nil {
+			return errUnchanged
+		}
+		item.Value.ID = identity.ID
+		if identity.Former != nil {
+			item.Value.Former = identity.Former
+		}
+		return nil
+	})
+}
+
+// Holds reports whether a URL is this store's, or that of one that its blog has moved from.
+func (s *Store) Holds(ctx context.Context, url string) bool {
+	address, err := ParseAddress(url)
+	if err != nil {
+		return false
+	}
+	if s.Address.Same(address) || s.Present().Address.Same(address) {
+		return true
+	}
+	identity, _ := s.Identity(ctx) // a store that is down is known only by its URL
+	return slices.ContainsFunc(identity.Former, address.Is)
+}
+
+// CameFrom is Store.Holds.
+func (b *Blog) CameFrom(ctx context.Context, url string) bool { return b.store.Holds(ctx, url) }
+
+// FirstAddress is where the blog was before any move.
+func (s *Store) FirstAddress(ctx context.Context) (Address, error) {
+	identity, err := s.Identity(ctx)
+	if err != nil || len(identity.Former) == 0 {
+		return s.Present().Address, err
+	}
+	return ParseAddress(identity.Former[0])
+}
+
+// Is reports whether a URL names the same blog.
+func (a Address) Is(url string) bool {
+	other, err := ParseAddress(url)
+	return err == nil && a.Same(other)
+}
+
+// Public is the URL to tell others and later runs: from any folder, and without the password.
+func (a Address) Public() string {
+	a.Password = ""
+	return a.Anywhere()
+}
