@@ -4,17 +4,17 @@ package main
 import (
 	"os"
 
-	"billet/internal/cli"
+	"billet/cmd/cli"
 	"billet/storage"
-	"billet/storage/cassandra"
-	"billet/storage/couchdb"
-	"billet/storage/dynamodb"
-	"billet/storage/memory"
-	"billet/storage/mongodb"
-	"billet/storage/mysql"
-	"billet/storage/neo4j"
-	"billet/storage/redis"
-	"billet/storage/sqlite"
+	"billet/storage/driver/cassandra"
+	"billet/storage/driver/couchdb"
+	"billet/storage/driver/dynamodb"
+	"billet/storage/driver/memory"
+	"billet/storage/driver/mongodb"
+	"billet/storage/driver/mysql"
+	"billet/storage/driver/neo4j"
+	"billet/storage/driver/redis"
+	"billet/storage/driver/sqlite"
 )
 
 // version is set when a release is built.

@@ -17,14 +17,14 @@ import (
 
 	"billet/model"
 	"billet/storage"
-	"billet/storage/cassandra"
-	"billet/storage/couchdb"
-	"billet/storage/dynamodb"
-	"billet/storage/mongodb"
-	"billet/storage/mysql"
-	"billet/storage/neo4j"
-	"billet/storage/redis"
-	"billet/storage/sqlite"
+	"billet/storage/driver/cassandra"
+	"billet/storage/driver/couchdb"
+	"billet/storage/driver/dynamodb"
+	"billet/storage/driver/mongodb"
+	"billet/storage/driver/mysql"
+	"billet/storage/driver/neo4j"
+	"billet/storage/driver/redis"
+	"billet/storage/driver/sqlite"
 	"billet/storage/storagetest"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"billet/storage"
-	"billet/storage/memory"
+	"billet/storage/driver/memory"
 	"billet/storage/storagetest"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"billet/storage"
 	"billet/ui/keys"
-	"billet/ui/markdown"
 	"billet/ui/screen"
 	"billet/ui/theme"
+	"billet/ui/widgets/markdown"
 )
 
 // Model is the whole interface.

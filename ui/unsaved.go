@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 
 	"billet/internal/history"
-	"billet/ui/dialog"
 	"billet/ui/screen"
 	"billet/ui/text"
+	"billet/ui/widgets/dialog"
 )
 
 // unsaved is text to offer back.

@@ -8,10 +8,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"billet/ui/dialog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
+	"billet/ui/widgets/dialog"
 )
 
 // View implements tea.Model.

@@ -19,8 +19,8 @@ import (
 	"billet/internal/history"
 	"billet/model"
 	"billet/storage"
-	"billet/storage/memory"
-	"billet/storage/sqlite"
+	"billet/storage/driver/memory"
+	"billet/storage/driver/sqlite"
 	"billet/storage/storagetest"
 	"billet/ui/screen"
 )

@@ -15,7 +15,7 @@ import (
 	"billet/internal/refs"
 	"billet/model"
 	"billet/storage"
-	"billet/storage/memory"
+	"billet/storage/driver/memory"
 	"billet/storage/storagetest"
 )
 

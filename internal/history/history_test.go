@@ -7,7 +7,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
-	"billet/storage/memory"
+	"billet/storage/driver/memory"
 	"billet/storage/storagetest"
 )
 

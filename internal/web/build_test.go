@@ -18,9 +18,9 @@ import (
 	"billet/internal/postfile"
 	"billet/model"
 	"billet/storage"
-	"billet/storage/cassandra"
-	"billet/storage/redis"
-	"billet/storage/sqlite"
+	"billet/storage/driver/cassandra"
+	"billet/storage/driver/redis"
+	"billet/storage/driver/sqlite"
 	"billet/storage/storagetest"
 )
 

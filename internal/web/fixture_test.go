@@ -10,7 +10,7 @@ import (
 	"billet/internal/config"
 	"billet/model"
 	"billet/storage"
-	"billet/storage/memory"
+	"billet/storage/driver/memory"
 	"billet/storage/storagetest"
 )
 

@@ -19,7 +19,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
-	"billet/storage/redis"
+	"billet/storage/driver/redis"
 	"billet/storage/storagetest"
 )
 

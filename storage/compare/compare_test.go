@@ -11,8 +11,8 @@ import (
 
 	"billet/model"
 	"billet/storage"
-	"billet/storage/memory"
-	"billet/storage/sqlite"
+	"billet/storage/driver/memory"
+	"billet/storage/driver/sqlite"
 	"billet/storage/storagetest"
 )
 

@@ -11,8 +11,8 @@ import (
 	"billet/internal/history"
 	"billet/storage"
 	"billet/ui/keys"
-	"billet/ui/markdown"
 	"billet/ui/theme"
+	"billet/ui/widgets/markdown"
 )
 
 // Env is all that the screens may use. What a visitor may not, isn't in it.
