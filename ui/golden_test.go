@@ -67,8 +67,8 @@ func (r *recorder) press(names string) {
 var (
 	// The name of a temporary folder has a random length, which moves the rule after it.
 	temporaryFolder = regexp.MustCompile(`/[^ ]*TestGoldenScreens[^╮\n]*`)
-	// Drivers and Go report versions of their own.
-	version = regexp.MustCompile(`SQLite [0-9.]+`)
+	editingFolder   = regexp.MustCompile(`editing/\w{8}`)
+	version         = regexp.MustCompile(`SQLite [0-9.]+`)
 )
 
 // shot presses keys and records the screen, with ⎋ for the start of a style.
@@ -84,6 +84,7 @@ func (r *recorder) shot(name, keys string) {
 		fmt.Fprintf(&r.recording, ", image at %d,%d of %dx%d", image.X, image.Y, image.Width, image.Height)
 	}
 	content := temporaryFolder.ReplaceAllString(canonical(view.Content), "FOLDER")
+	content = editingFolder.ReplaceAllString(content, "editing/xxxxxxxx")
 	content = version.ReplaceAllString(content, "SQLite N")
 	content = strings.NewReplacer("\x1b", "⎋", "\a", "␇").Replace(content)
 	fmt.Fprintf(&r.recording, "\n%s\n", content)
@@ -123,6 +124,7 @@ func TestGoldenScreens(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
 					time.Sleep(time.Until(time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC)))
 					r := &recorder{machine: newMachine(t), width: size[0], height: size[1], step: time.Second}
+					r.folders.Data = "data"
 					r.configure(func(c *config.Config) { c.Stores[config.Local] = "sqlite:blog.db" })
 					tour(r)
 					compareWithGolden(t, filepath.Join(folder, file), r.recording.String())
