@@ -4,9 +4,14 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
+	"time"
 
+	"github.com/muesli/mango"
+	"github.com/muesli/roff"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // manualCommand prints the manual, for packages and for the docs.
@@ -38,25 +43,52 @@ func documented(c *cobra.Command) iter.Seq[*cobra.Command] {
 	}
 }
 
-func synopsis(c *cobra.Command) (use, flags string) {
-	return strings.TrimSuffix(c.UseLine(), " [flags]"), c.LocalFlags().FlagUsages()
-}
+func synopsis(c *cobra.Command) string { return strings.TrimSuffix(c.UseLine(), " [flags]") }
 
 func (a *app) manPage(root *cobra.Command) {
-	roff := strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`).Replace
-	fmt.Fprintf(a.out, ".TH BILLET 1\n.SH NAME\nbillet \\- a blog that you write and read in the terminal\n.SH DESCRIPTION\n%s\n.SH COMMANDS\n", roff(root.Long))
+	page := mango.NewManPage(1, root.Name(), "a blog that you write and read in the terminal").
+		WithLongDescription(root.Long).
+		WithSection("Exit status", "0 on success, 1 on failure, 2 on bad usage.").
+		WithSection("Files", "$XDG_CONFIG_HOME/billet/config.toml has settings, stores and keys.\n"+
+			"$XDG_DATA_HOME/billet has the local store and the history.")
 	for c := range documented(root) {
-		use, flags := synopsis(c)
-		fmt.Fprintf(a.out, ".TP\n.B %s\n%s.\n.nf\n%s.fi\n", roff(use), roff(c.Short), roff(flags))
+		entry := &page.Root
+		if c != root {
+			entry = mango.NewCommand(c.CommandPath(), c.Short+".", synopsis(c))
+			page.Root.Commands[entry.Name] = entry
+		}
+		c.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+			if !flag.Hidden {
+				entry.Flags[flag.Name] = manFlag(flag)
+			}
+		})
 	}
-	fmt.Fprint(a.out, ".SH EXIT STATUS\n0 on success, 1 on failure, 2 on bad usage.\n.SH FILES\n",
-		".TP\n$XDG_CONFIG_HOME/billet/config.toml\nSettings, stores and keys.\n.TP\n$XDG_DATA_HOME/billet\nThe local store and the history.\n")
+	fmt.Fprintln(a.out, page.Build(manWriter{roff.NewDocument()}))
+}
+
+// manFlag describes a flag as --help does, with the name of its value and any default.
+func manFlag(flag *pflag.Flag) mango.Flag {
+	value, usage := pflag.UnquoteUsage(flag)
+	if !slices.Contains([]string{"", "0", "0s", "false", "[]"}, flag.DefValue) {
+		usage += " (default " + flag.DefValue + ")"
+	}
+	return mango.Flag{Name: strings.TrimSpace(flag.Name + " " + value), Short: flag.Shorthand, Usage: usage, PFlag: true}
+}
+
+// manWriter leaves today's date out of the page, so that each build of a release is the same.
+type manWriter struct{ *roff.Document }
+
+func (manWriter) Heading(uint, string, string, time.Time) {}
+
+func (w manWriter) String() string {
+	// Only an escaped hyphen is sure to be shown as the one that is typed in a flag.
+	return ".TH BILLET 1" + strings.ReplaceAll(w.Document.String(), "-", `\-`)
 }
 
 func (a *app) markdownPage(root *cobra.Command) {
 	for c := range documented(root) {
-		use, flags := synopsis(c)
-		if fmt.Fprintf(a.out, "\n### `%s`\n\n%s.\n", use, c.Short); flags != "" {
+		fmt.Fprintf(a.out, "\n### `%s`\n\n%s.\n", synopsis(c), c.Short)
+		if flags := c.LocalFlags().FlagUsages(); flags != "" {
 			fmt.Fprintf(a.out, "\n```\n%s```\n", flags)
 		}
 	}
