@@ -95,9 +95,9 @@ func folder(b *testing.B, posts, bytes int) string {
 		must(b, os.Mkdir(dir, 0o700))
 		random := rand.New(rand.NewPCG(seed, 0))
 		for n := range posts {
-			post := compare.MadeUp(random, n)
+			post := compare.SamplePost(random, n)
 			for post.Body = "Opening " + post.Body; len(post.Body) < bytes; {
-				post.Body += compare.MadeUp(random, n).Body
+				post.Body += compare.SamplePost(random, n).Body
 			}
 			must(b, os.WriteFile(filepath.Join(dir, post.Slug+".md"), postfile.Format(post, postfile.Dialect{}), 0o600))
 		}
@@ -105,7 +105,7 @@ func folder(b *testing.B, posts, bytes int) string {
 }
 
 // blog returns the URL of an SQLite store that holds such a folder.
-func blog(b *testing.B, posts, bytes int) string {
+func blogURL(b *testing.B, posts, bytes int) string {
 	return "sqlite:" + once(fmt.Sprint("blog-", posts, "-", bytes), func(path string) {
 		run(b, billet(b, "--store", "sqlite:"+path, "import", folder(b, posts, bytes)))
 	})

@@ -29,7 +29,7 @@ func zk(b *testing.B, posts int, args ...string) *exec.Cmd {
 
 func BenchmarkCommands(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
-		store, word, latest := blog(b, posts, 0), commonWord(b, posts), []string{"list", "--quiet", "--no-pager", "--sort", "created-", "--limit", "20", "--format", "oneline"}
+		store, word, latest := blogURL(b, posts, 0), commonWord(b, posts), []string{"list", "--quiet", "--no-pager", "--sort", "created-", "--limit", "20", "--format", "oneline"}
 		post := filepath.Join(folder(b, posts, 0), "entry-1.md")
 		for _, c := range []struct {
 			name         string
@@ -85,7 +85,7 @@ func BenchmarkImport(b *testing.B) {
 // BenchmarkWholeBlog times the other commands that read every post.
 func BenchmarkWholeBlog(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
-		store, copied := blog(b, posts, 0), "sqlite:"+filepath.Join(b.TempDir(), "copy.db")
+		store, copied := blogURL(b, posts, 0), "sqlite:"+filepath.Join(b.TempDir(), "copy.db")
 		for _, c := range []struct {
 			name string
 			args func(target string) []string
@@ -129,14 +129,14 @@ func editOne(b *testing.B, store string) {
 func BenchmarkBuild(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
 		build := func(dir string) *exec.Cmd {
-			return billet(b, "--store", blog(b, posts, 0), "build", "--base-url", "https://example.org/", dir)
+			return billet(b, "--store", blogURL(b, posts, 0), "build", "--base-url", "https://example.org/", dir)
 		}
 		race(b, rounds(posts), heavy(b, "billet", build), peer(heavy(b, "hugo", func(dir string) *exec.Cmd { return hugo(b, posts, dir) }), posts)...)
 
 		site := b.TempDir()
 		run(b, build(site))
 		race(b, 3, side{"rebuild", func() time.Duration {
-			editOne(b, blog(b, posts, 0))
+			editOne(b, blogURL(b, posts, 0))
 			return running(b, "", func() *exec.Cmd { return build(site) }).time()
 		}})
 	})

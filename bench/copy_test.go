@@ -12,13 +12,13 @@ import (
 
 	goredis "github.com/redis/go-redis/v9"
 
-	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // BenchmarkCopy times the command, from SQLite to Redis.
 func BenchmarkCopy(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
-		from, to := blog(b, posts, 0), empty(b, "redis")
+		from, to := blogURL(b, posts, 0), empty(b, "redis")
 		client, _ := redisClient(b)
 		clean := func() {
 			must(b, to.Driver.Drop(b.Context()))
@@ -50,7 +50,7 @@ func bareCopy(b *testing.B, file string, client *goredis.Client, prefix string) 
 	}
 	var keys []string
 	// The rows are what import has noted of each post's file.
-	for table, query := range []string{"SELECT slug, concat(" + strings.Join(storage.PostColumns, ", ") + ") FROM posts", "SELECT name, rev || value FROM records"} {
+	for table, query := range []string{"SELECT slug, concat(" + strings.Join(kit.PostColumns, ", ") + ") FROM posts", "SELECT name, rev || value FROM records"} {
 		rows, err := db.QueryContext(ctx, query)
 		must(b, err)
 		for key, value := "", ""; rows.Next(); flush(250) {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 // BenchmarkGrowth lets a blog of 100,000 posts take turns with one of 100, at the work that shouldn't grow.
@@ -22,29 +22,29 @@ func BenchmarkGrowth(b *testing.B) {
 		})
 	}
 	both(b, "feed", 21, func(b *testing.B, posts int) side {
-		return firstPaint(b, "billet", "Entry 0", func() *exec.Cmd { return billet(b, "--store", blog(b, posts, 0)) })
+		return firstPaint(b, "billet", "Entry 0", func() *exec.Cmd { return billet(b, "--store", blogURL(b, posts, 0)) })
 	})
 	for _, args := range [][]string{{"list"}, {"show", "entry-1"}, {"edit", "entry-1", filepath.Join(folder(b, 100, 0), "entry-1.md")}} {
 		both(b, args[0], 21, func(b *testing.B, posts int) side {
-			store := blog(b, posts, 0)
+			store := blogURL(b, posts, 0)
 			return running(b, "", func() *exec.Cmd { return billet(b, append(args, "--store", store)...) })
 		})
 	}
-	both(b, "serve", 21, func(b *testing.B, posts int) side { return starting(b, "", blog(b, posts, 0), "") })
+	both(b, "serve", 21, func(b *testing.B, posts int) side { return starting(b, "", blogURL(b, posts, 0), "") })
 	both(b, "served-edit", 11, func(b *testing.B, posts int) side {
-		return settled(b, blog(b, posts, 0)).afterEdit("", blog(b, posts, 0))
+		return settled(b, blogURL(b, posts, 0)).afterEdit("", blogURL(b, posts, 0))
 	})
 	for _, server := range []string{"sqlite", "redis"} {
 		b.Run(server, func(b *testing.B) {
-			blogs := map[int]*storage.Blog{100: filled(b, server, 100), 100_000: filled(b, server, 100_000)}
+			blogs := map[int]*blog.Blog{100: filled(b, server, 100), 100_000: filled(b, server, 100_000)}
 			get := func(posts, n int) model.Post {
 				post, err := blogs[posts].Get(b.Context(), fmt.Sprint("entry-", n))
 				must(b, err)
 				return post
 			}
-			both(b, "first", 21, func(b *testing.B, posts int) side { return page(b, "", blogs[posts], storage.Filter{}, model.Cursor{}) })
+			both(b, "first", 21, func(b *testing.B, posts int) side { return page(b, "", blogs[posts], blog.Filter{}, model.Cursor{}) })
 			both(b, "last", 21, func(b *testing.B, posts int) side {
-				return page(b, "", blogs[posts], storage.Filter{}, get(posts, posts-21).Cursor())
+				return page(b, "", blogs[posts], blog.Filter{}, get(posts, posts-21).Cursor())
 			})
 			both(b, "open", 21, func(_ *testing.B, posts int) side { return quick("", func() { get(posts, 7) }) })
 			both(b, "save", 101, func(b *testing.B, posts int) side {

@@ -131,7 +131,7 @@ func firstPaint(b *testing.B, name, text string, program func() *exec.Cmd) side 
 
 func BenchmarkFeedFirstPaint(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
-		store := blog(b, posts, 0)
+		store := blogURL(b, posts, 0)
 		race(b, 21, firstPaint(b, "billet", "Entry 0", func() *exec.Cmd { return billet(b, "--store", store) }),
 			peer(firstPaint(b, "glow", "entry-", func() *exec.Cmd {
 				glow := exec.Command("glow")
@@ -143,7 +143,7 @@ func BenchmarkFeedFirstPaint(b *testing.B) {
 
 func eachLength(b *testing.B, lengths []int, run func(b *testing.B, store, file string)) {
 	for _, bytes := range lengths {
-		b.Run(fmt.Sprint("bytes=", bytes), func(b *testing.B) { run(b, blog(b, 1, bytes), filepath.Join(folder(b, 1, bytes), "entry-0.md")) })
+		b.Run(fmt.Sprint("bytes=", bytes), func(b *testing.B) { run(b, blogURL(b, 1, bytes), filepath.Join(folder(b, 1, bytes), "entry-0.md")) })
 	}
 }
 
@@ -178,7 +178,7 @@ func BenchmarkKeyToPaint(b *testing.B) {
 }
 
 func BenchmarkIdle(b *testing.B) {
-	t := start(b, billet(b, "--store", blog(b, 1, 1_000_000), "edit", "entry-0"))
+	t := start(b, billet(b, "--store", blogURL(b, 1, 1_000_000), "edit", "entry-0"))
 	defer t.end()
 	t.until("Opening", t.started)
 	t.rest(2 * time.Second)
@@ -191,7 +191,7 @@ func BenchmarkIdle(b *testing.B) {
 // BenchmarkScreens times each screen from the key that opens it to its content.
 func BenchmarkScreens(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
-		t := start(b, billet(b, "--store", blog(b, posts, 0)))
+		t := start(b, billet(b, "--store", blogURL(b, posts, 0)))
 		defer t.end()
 		t.until("Entry 0", t.started)
 		for _, screen := range []struct{ name, keys, shows string }{

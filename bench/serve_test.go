@@ -76,7 +76,7 @@ func settled(b *testing.B, store string) *server {
 
 func BenchmarkServe(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
-		store := blog(b, posts, 0)
+		store := blogURL(b, posts, 0)
 		race(b, 5, starting(b, "start", store, ""))
 		race(b, 1, starting(b, "sitemap", store, "sitemap.xml"))
 		s := settled(b, store)
@@ -93,7 +93,7 @@ func BenchmarkServe(b *testing.B) {
 // BenchmarkCrowd has 200 connections read posts for a minute.
 func BenchmarkCrowd(b *testing.B) {
 	const posts, length = 10_000, time.Minute
-	s := settled(b, blog(b, posts, 0))
+	s := settled(b, blogURL(b, posts, 0))
 	times, end := make([][]time.Duration, 200), time.Now().Add(length)
 	var readers sync.WaitGroup
 	for i := range times {

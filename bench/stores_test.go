@@ -17,6 +17,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/driver/cassandra"
 	"billet/storage/driver/couchdb"
 	"billet/storage/driver/dynamodb"
@@ -34,7 +35,7 @@ var engines = map[string]storage.Engine{
 }
 
 func source(b *testing.B, posts int) *storage.Store {
-	store, err := storage.Engines{sqlite.Engine}.Open(b.Context(), "", blog(b, posts, 0))
+	store, err := storage.Engines{sqlite.Engine}.Open(b.Context(), "", blogURL(b, posts, 0), blog.Recover)
 	must(b, err)
 	b.Cleanup(func() { _ = store.Close() })
 	return store
@@ -49,22 +50,22 @@ func empty(b *testing.B, server string) *storage.Store {
 
 // eachBatch visits the made-up posts.
 func eachBatch(b *testing.B, posts int, visit func([]model.Post)) {
-	from := source(b, posts).As(model.DefaultOwner, nil)
-	for heads, err := range from.Pages(b.Context(), storage.Filter{}, 500) {
+	from := blog.New(source(b, posts), model.DefaultOwner, nil)
+	for heads, err := range from.Pages(b.Context(), blog.Filter{}, 500) {
 		must(b, err)
-		batch, err := from.GetAll(b.Context(), storage.Slugs(heads))
+		batch, err := from.GetAll(b.Context(), model.Slugs(heads))
 		must(b, err)
 		visit(slices.Collect(maps.Values(batch)))
 	}
 }
 
-func filled(b *testing.B, server string, posts int) *storage.Blog {
-	blog := empty(b, server).As(model.DefaultOwner, nil)
+func filled(b *testing.B, server string, posts int) *blog.Blog {
+	theBlog := blog.New(empty(b, server), model.DefaultOwner, nil)
 	eachBatch(b, posts, func(batch []model.Post) {
-		_, err := blog.AddAll(b.Context(), batch)
+		_, err := theBlog.AddAll(b.Context(), batch)
 		must(b, err)
 	})
-	return blog
+	return theBlog
 }
 
 // quick times a hundred calls at once, so that the clock doesn't count.
@@ -77,9 +78,9 @@ func quick(name string, do func()) side {
 	return side{name, func() time.Duration { return hundred.time() / 100 }}
 }
 
-func page(b *testing.B, name string, blog *storage.Blog, filter storage.Filter, after model.Cursor) side {
+func page(b *testing.B, name string, theBlog *blog.Blog, filter blog.Filter, after model.Cursor) side {
 	return quick(name, func() {
-		if heads, err := blog.Page(b.Context(), filter, after, 20); err != nil || len(heads) != 20 {
+		if heads, err := theBlog.Page(b.Context(), filter, after, 20); err != nil || len(heads) != 20 {
 			b.Fatal(len(heads), err)
 		}
 	})
@@ -92,15 +93,15 @@ func BenchmarkStores(b *testing.B) {
 				if posts > peersUpTo && os.Getenv("BILLET_BENCH_ALL") == "" {
 					b.Skip("BenchmarkGrowth has SQLite and Redis; BILLET_BENCH_ALL=1 fills every store, which takes long")
 				}
-				ctx, blog := b.Context(), filled(b, server, posts)
-				post, err := blog.Get(ctx, fmt.Sprint("entry-", posts-21))
+				ctx, theBlog := b.Context(), filled(b, server, posts)
+				post, err := theBlog.Get(ctx, fmt.Sprint("entry-", posts-21))
 				must(b, err)
-				race(b, 21, page(b, "first", blog, storage.Filter{}, model.Cursor{}), page(b, "last", blog, storage.Filter{}, post.Cursor()))
-				race(b, 5, quick("open", func() { _, err = blog.Get(ctx, "entry-7") }))
-				post, err = blog.Get(ctx, "entry-7")
-				race(b, 101, timing("save", func() { post, err = blog.Save(ctx, post) }))
+				race(b, 21, page(b, "first", theBlog, blog.Filter{}, model.Cursor{}), page(b, "last", theBlog, blog.Filter{}, post.Cursor()))
+				race(b, 5, quick("open", func() { _, err = theBlog.Get(ctx, "entry-7") }))
+				post, err = theBlog.Get(ctx, "entry-7")
+				race(b, 101, timing("save", func() { post, err = theBlog.Save(ctx, post) }))
 				must(b, err)
-				race(b, 5, timing("tags", func() { _, err = blog.Tags(ctx) }))
+				race(b, 5, timing("tags", func() { _, err = theBlog.Tags(ctx) }))
 				must(b, err)
 			})
 		})
@@ -122,7 +123,7 @@ func redisClient(b *testing.B) (client *goredis.Client, prefix string) {
 
 // BenchmarkTextbookRedis is against LRANGE, then HGETALL and LRANGE for each post.
 func BenchmarkTextbookRedis(b *testing.B) {
-	ctx, blog := b.Context(), filled(b, "redis", 10_000)
+	ctx, theBlog := b.Context(), filled(b, "redis", 10_000)
 	client, prefix := redisClient(b)
 	eachBatch(b, 10_000, func(posts []model.Post) {
 		pipe := client.Pipeline()
@@ -134,7 +135,7 @@ func BenchmarkTextbookRedis(b *testing.B) {
 		_, err := pipe.Exec(ctx)
 		must(b, err)
 	})
-	race(b, 21, page(b, "billet", blog, storage.Filter{}, model.Cursor{}), quick("textbook", func() {
+	race(b, 21, page(b, "billet", theBlog, blog.Filter{}, model.Cursor{}), quick("textbook", func() {
 		for _, slug := range client.LRange(ctx, prefix+"all", 0, 19).Val() {
 			must(b, client.HGetAll(ctx, prefix+slug).Err())
 			must(b, client.LRange(ctx, prefix+"tags:"+slug, 0, -1).Err())
@@ -145,9 +146,9 @@ func BenchmarkTextbookRedis(b *testing.B) {
 // BenchmarkTextbookCassandra is against a slice and then one read for each post, in billet's own tables.
 func BenchmarkTextbookCassandra(b *testing.B) {
 	store := empty(b, "cassandra")
-	blog := store.As(model.DefaultOwner, nil)
+	theBlog := blog.New(store, model.DefaultOwner, nil)
 	eachBatch(b, 10_000, func(batch []model.Post) {
-		_, err := blog.AddAll(b.Context(), batch)
+		_, err := theBlog.AddAll(b.Context(), batch)
 		must(b, err)
 	})
 	cluster := gocql.NewCluster(store.Address.Hosts...)
@@ -155,7 +156,7 @@ func BenchmarkTextbookCassandra(b *testing.B) {
 	session, err := cluster.CreateSession()
 	must(b, err)
 	defer session.Close()
-	race(b, 21, page(b, "billet", blog, storage.Filter{}, model.Cursor{}), quick("textbook", func() {
+	race(b, 21, page(b, "billet", theBlog, blog.Filter{}, model.Cursor{}), quick("textbook", func() {
 		var slug, title, date, tags, body string
 		slice := session.Query("SELECT slug FROM tagged_posts WHERE blog = ? AND list = 'all' LIMIT 20", store.Address.Blog).Iter()
 		for slice.Scan(&slug) {
@@ -169,37 +170,37 @@ func BenchmarkPeople(b *testing.B) {
 	for _, server := range []string{"sqlite", "redis", "cassandra"} {
 		b.Run(server, func(b *testing.B) {
 			ctx, store := b.Context(), empty(b, server)
-			me, random := store.As(model.DefaultOwner, nil), rand.New(rand.NewPCG(seed, 0))
+			me, random := blog.New(store, model.DefaultOwner, nil), rand.New(rand.NewPCG(seed, 0))
 			var friends []string
 			for i := range 1000 {
 				friends = append(friends, fmt.Sprint("friend", i))
-				must(b, store.AddAuthor(ctx, model.Author{Handle: friends[i]}))
-				_, err := store.As(friends[i], nil).Request(ctx, me.Me())
+				must(b, blog.NewAdmin(store).AddAuthor(ctx, model.Author{Handle: friends[i]}))
+				_, err := blog.New(store, friends[i], nil).People().Request(ctx, me.Me())
 				must(b, err)
-				_, err = me.Accept(ctx, friends[i])
+				_, err = me.People().Accept(ctx, friends[i])
 				must(b, err)
 			}
 			eachBatch(b, 10_000, func(batch []model.Post) {
 				for own := range slices.Chunk(batch, 2) {
 					own[0].Owner, own[1].Owner = "", ""
-					_, err := store.As(friends[random.IntN(200)], nil).AddAll(ctx, own)
+					_, err := blog.New(store, friends[random.IntN(200)], nil).AddAll(ctx, own)
 					must(b, err)
 				}
 			})
-			race(b, 21, page(b, "page", me, storage.Filter{}, model.Cursor{}), page(b, "friends", me, storage.Filter{Owners: friends[:200]}, model.Cursor{}))
+			race(b, 21, page(b, "page", me, blog.Filter{}, model.Cursor{}), page(b, "friends", me, blog.Filter{Owners: friends[:200]}, model.Cursor{}))
 			race(b, 11, timing("publish-to-1000", func() {
 				_, err := me.Save(ctx, storagetest.Post(model.NewID(), 0))
 				must(b, err)
 			}))
 			var ids []string
 			for range 2000 {
-				note, err := me.Write(ctx, storage.WallOf(me.Me()), storagetest.Note("Hello"))
+				note, err := me.Comments().Add(ctx, blog.WallOf(me.Me()), storagetest.Note("Hello"))
 				must(b, err)
 				ids = append(ids, note.ID)
 			}
 			wall := func(name, after string) side {
 				return quick(name, func() {
-					_, err := store.As(friends[0], nil).Notes(ctx, storage.WallOf(me.Me()), after, 20)
+					_, err := blog.New(store, friends[0], nil).Comments().Page(ctx, blog.WallOf(me.Me()), after, 20)
 					must(b, err)
 				})
 			}

@@ -11,6 +11,7 @@ import (
 	"billet/e2e/faults"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 )
 
@@ -23,7 +24,7 @@ func TestCassandraInTwoDataCentres(t *testing.T) {
 	both := []*storage.Store{east, west}
 	for _, store := range both { // a node that has just started may be too slow
 		faults.Eventually(t, func() error {
-			_, err := store.As("ann", nil).Save(t.Context(), storagetest.Post(model.NewID(), 0))
+			_, err := blog.New(store, "ann", nil).Save(t.Context(), storagetest.Post(model.NewID(), 0))
 			return err
 		})
 	}
@@ -48,7 +49,7 @@ func TestCassandraInTwoDataCentres(t *testing.T) {
 	})
 	t.Run("neither takes a save alone", func(t *testing.T) {
 		cluster.CrashNode(2)
-		_, err := east.As("ann", nil).Save(t.Context(), storagetest.Post("alone", 0))
+		_, err := blog.New(east, "ann", nil).Save(t.Context(), storagetest.Post("alone", 0))
 		unavailable(t, east, err)
 	})
 }
@@ -56,12 +57,12 @@ func TestCassandraInTwoDataCentres(t *testing.T) {
 // raceSaves has each store save its own change to one version of a post.
 func raceSaves(t *testing.T, stores []*storage.Store, slug string) {
 	t.Helper()
-	first, err := stores[0].As("ann", nil).Save(t.Context(), storagetest.Post(slug, 0))
+	first, err := blog.New(stores[0], "ann", nil).Save(t.Context(), storagetest.Post(slug, 0))
 	must(t, err)
 	names, err := storage.Each(t.Context(), stores, func(ctx context.Context, store *storage.Store) (string, error) {
 		post := first
 		post.Body, post.Tags = store.Name, []string{slug + store.Name}
-		_, err := store.As("ann", nil).Save(ctx, post)
+		_, err := blog.New(store, "ann", nil).Save(ctx, post)
 		if errors.Is(err, storage.ErrConflict) {
 			return "", nil
 		}
@@ -74,7 +75,7 @@ func raceSaves(t *testing.T, stores []*storage.Store, slug string) {
 		return
 	}
 	for _, store := range stores {
-		post, err := store.As("ann", nil).Get(t.Context(), slug)
+		post, err := blog.New(store, "ann", nil).Get(t.Context(), slug)
 		if err != nil || post.Body != winners[0] {
 			t.Errorf("%s won, but %s reads %q, %v", winners[0], store.Name, post.Body, err)
 		}

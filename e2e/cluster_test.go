@@ -22,6 +22,7 @@ import (
 	"billet/internal/history"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 )
 
@@ -62,20 +63,20 @@ type crowd struct {
 	posts, comments []string
 }
 
-func (c *crowd) write(ctx context.Context, t *testing.T, client int, blog *storage.Blog) {
+func (c *crowd) write(ctx context.Context, t *testing.T, client int, b *blog.Blog) {
 	random := rand.New(rand.NewPCG(16, uint64(client)))
 	for n := 0; ctx.Err() == nil; n++ {
 		name, target := fmt.Sprint("c", client, "-", n), c.shared[random.IntN(len(c.shared))]
 		var err error
 		switch random.IntN(4) {
 		case 0:
-			_, err = blog.Save(t.Context(), storagetest.Post(name, n, "own"))
+			_, err = b.Save(t.Context(), storagetest.Post(name, n, "own"))
 			c.acknowledge(&c.posts, name, err)
 		case 1:
-			_, err = blog.Write(t.Context(), storage.CommentsOn(target.Head), storagetest.Note(name))
+			_, err = b.Comments().Add(t.Context(), blog.CommentsOn(target.Head), storagetest.Note(name))
 			c.acknowledge(&c.comments, name, err)
 		default:
-			err = c.fight(t.Context(), blog, target.Slug, name, fmt.Sprint("tag", random.IntN(3)))
+			err = c.fight(t.Context(), b, target.Slug, name, fmt.Sprint("tag", random.IntN(3)))
 		}
 		if err != nil && !errors.Is(err, storage.ErrUnavailable) {
 			t.Error(err)
@@ -92,20 +93,20 @@ func (c *crowd) acknowledge(list *[]string, name string, err error) {
 	}
 }
 
-func (c *crowd) fight(ctx context.Context, blog *storage.Blog, slug, body, tag string) error {
-	post, err := blog.Get(ctx, slug)
+func (c *crowd) fight(ctx context.Context, b *blog.Blog, slug, body, tag string) error {
+	post, err := b.Get(ctx, slug)
 	if err != nil {
 		return err
 	}
 	s := swap{slug, post.Body, body}
 	save := porcupine.Operation{Input: s, Call: c.now(), Output: won}
 	post.Body, post.Tags = body, []string{tag}
-	_, err = blog.Save(ctx, post)
+	_, err = b.Save(ctx, post)
 	save.Return = c.now()
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if theirs, conflict := storage.Conflict(err); conflict && theirs != nil {
+	if theirs, conflict := blog.Conflict(err); conflict && theirs != nil {
 		save.Output, c.seen[theirs.Body], err = lost, true, nil
 	} else if err != nil {
 		save.Output, save.Return = unknown, math.MaxInt64 // it may yet apply
@@ -131,11 +132,11 @@ func (c *crowd) goesOn(t *testing.T) {
 }
 
 // verify holds what the clients were told against what the blog has now.
-func (c *crowd) verify(t *testing.T, blog *storage.Blog) {
+func (c *crowd) verify(t *testing.T, b *blog.Blog) {
 	var comments []string
 	outcomes := map[any]int{}
 	for _, post := range c.shared {
-		post, err := blog.Get(t.Context(), post.Slug)
+		post, err := b.Get(t.Context(), post.Slug)
 		must(t, err)
 		c.seen[post.Body] = true
 		saves := []porcupine.Operation{{Input: swap{post.Slug, post.Body, post.Body}, Call: c.now(), Output: won, Return: c.now()}}
@@ -150,7 +151,7 @@ func (c *crowd) verify(t *testing.T, blog *storage.Blog) {
 		if result := porcupine.CheckOperationsTimeout(register, saves, faults.Patience); result != porcupine.Ok {
 			t.Errorf("the saves to %s aren't linearizable (%s): %v", post.Slug, result, saves)
 		}
-		comments = append(comments, commentsOn(t, blog, post)...)
+		comments = append(comments, commentsOn(t, b, post)...)
 	}
 	for _, text := range c.comments {
 		if !slices.Contains(comments, text) {
@@ -160,7 +161,7 @@ func (c *crowd) verify(t *testing.T, blog *storage.Blog) {
 	if slices.Sort(comments); len(slices.Compact(slices.Clone(comments))) != len(comments) {
 		t.Errorf("a comment is doubled among %q", comments)
 	}
-	if posts, err := blog.GetAll(t.Context(), c.posts); err != nil || len(posts) != len(c.posts) {
+	if posts, err := b.GetAll(t.Context(), c.posts); err != nil || len(posts) != len(c.posts) {
 		t.Errorf("%d of %d posts are there, %v", len(posts), len(c.posts), err)
 	}
 	t.Logf("%d saves won, %d lost and %d failed, beside %d new posts and %d comments", outcomes[won], outcomes[lost], outcomes[unknown], len(c.posts), len(c.comments))
@@ -173,24 +174,24 @@ func TestACassandraClusterOutlivesAnyOneNode(t *testing.T) {
 		t.Fatalf("got %+v, %v", info, err)
 	}
 	versions := history.Open(t.TempDir(), "ann")
-	blog, c := store.As("ann", versions), &crowd{start: time.Now(), seen: map[string]bool{}}
+	b, c := blog.New(store, "ann", versions), &crowd{start: time.Now(), seen: map[string]bool{}}
 	for i := range 6 {
 		post := storagetest.Post(fmt.Sprint("shared-", i), i)
 		post.Body = ""
-		faults.Eventually(t, func() error { _, err := blog.Save(t.Context(), post); return err })
+		faults.Eventually(t, func() error { _, err := b.Save(t.Context(), post); return err })
 		c.shared = append(c.shared, post)
 	}
 
-	var blogs []*storage.Blog
+	var blogs []*blog.Blog
 	for range 16 {
-		blogs = append(blogs, connect(t, "cluster", cluster.URL).As("ann", nil))
+		blogs = append(blogs, blog.New(connect(t, "cluster", cluster.URL), "ann", nil))
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	var clients sync.WaitGroup
 	defer clients.Wait()
 	defer stop()
-	for i, blog := range blogs {
-		clients.Go(func() { c.write(ctx, t, i, blog) })
+	for i, b := range blogs {
+		clients.Go(func() { c.write(ctx, t, i, b) })
 	}
 	c.goesOn(t)
 	cluster.CrashNode(1)
@@ -202,12 +203,12 @@ func TestACassandraClusterOutlivesAnyOneNode(t *testing.T) {
 	stop()
 	clients.Wait()
 	faults.Eventually(t, func() error { return store.Recover(t.Context()) })
-	c.verify(t, blog)
+	c.verify(t, b)
 	sound(t, store)
 
 	cluster.CrashNode(3)
 	post := storagetest.Post("kept", 0)
-	_, err := blog.Save(t.Context(), post)
+	_, err := b.Save(t.Context(), post)
 	unavailable(t, store, err)
 	t.Log("with two nodes down:", err)
 	if kept, err := versions.Versions(post.ID); err != nil || len(kept) != 1 || kept[0].Post.Body != post.Body {

@@ -16,6 +16,7 @@ import (
 	"billet/e2e/faults"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/migrate"
 	"billet/storage/storagetest"
 )
@@ -32,7 +33,7 @@ func setPolicy(t *testing.T, server *redis.Client, policy, limit string) {
 }
 
 func saveAnother(ctx context.Context, store *storage.Store) error {
-	_, err := store.As("ann", nil).Save(ctx, storagetest.Post(model.NewID(), 0))
+	_, err := blog.New(store, "ann", nil).Save(ctx, storagetest.Post(model.NewID(), 0))
 	return err
 }
 
@@ -69,7 +70,7 @@ func TestARedisThatMayEvictIsOnlyRead(t *testing.T) {
 	for _, target := range []*storage.Store{connect(t, "old", hosted), connect(t, "new", hosted+"?blog=new")} {
 		must(t, wantEvictionRefusal(saveAnother(ctx, target)))
 		must(t, wantEvictionRefusal(target.Driver.Add(ctx, "n", []string{"ann"}, 1)))
-		must(t, wantEvictionRefusal(target.AddAuthor(ctx, model.Author{Handle: "eve"})))
+		must(t, wantEvictionRefusal(blog.NewAdmin(target).AddAuthor(ctx, model.Author{Handle: "eve"})))
 		_, err := tryMove(ctx, fresh(t, "sqlite"), target, false)
 		must(t, wantEvictionRefusal(err))
 	}
@@ -117,7 +118,7 @@ func TestAFailOverToARedisThatMayEvictEndsTheWrites(t *testing.T) {
 	must(t, err)
 	must(t, redisAt(t, net.JoinHostPort(master[0], master[1])).ConfigSet(ctx, "repl-diskless-sync-delay", "0").Err())
 
-	heir, err := storage.ParseAddress(faults.Start(t, "redis").URL)
+	heir, err := engines.Parse(faults.Start(t, "redis").URL)
 	must(t, err)
 	replica := redisAt(t, heir.Hosts[0])
 	setPolicy(t, replica, "allkeys-lru", "1gb")
@@ -139,8 +140,8 @@ func TestWhatEvictionHasLeftIsCopiedOut(t *testing.T) {
 	slices.Sort(wholeKeys)
 
 	rapid.Check(t, func(rt *rapid.T) {
-		blog := "b" + model.NewID()
-		prefix := "billet:{" + blog + "}:"
+		b := "b" + model.NewID()
+		prefix := "billet:{" + b + "}:"
 		var slugs, owners []string
 		for _, key := range wholeKeys {
 			name := strings.TrimPrefix(key, "billet:{whole}:")
@@ -161,7 +162,7 @@ func TestWhatEvictionHasLeftIsCopiedOut(t *testing.T) {
 		}
 		for _, policy := range []string{"allkeys-lru", "noeviction"} {
 			setPolicy(t, server, policy, "1gb")
-			store, backup := connect(t, "damaged", url+"?blog="+blog), fresh(t, "memory")
+			store, backup := connect(t, "damaged", url+"?blog="+b), fresh(t, "memory")
 			if found, err := store.Driver.Exists(ctx); !found && len(slugs)+want.rows > 0 {
 				rt.Fatalf("%s: found no blog, %v", policy, err)
 			}
@@ -203,7 +204,7 @@ func remainsIn(t *testing.T, store *storage.Store) (r remains) {
 	r.owners = slices.Sorted(maps.Keys(owners))
 	must(t, storage.Walk(ctx, store.Driver.ScanRows, func(rows []storage.Version[storage.RowKey]) error {
 		for _, row := range rows {
-			if row.Key.Family.OfTheBlog() {
+			if row.Key.Family.IsContent() {
 				r.rows++
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"billet/internal/history"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 )
 
@@ -61,34 +62,34 @@ func only[T any](items []T, err error) func(*testing.T) T {
 
 // hasOneOfEach finds all that addOneOfEach stored, and then changes it.
 func hasOneOfEach(t *testing.T, store *storage.Store) {
-	ctx, ann := t.Context(), store.As("ann", nil)
+	ctx, ann := t.Context(), blog.New(store, "ann", nil)
 	post, err := ann.Get(ctx, "tea")
 	must(t, err)
 	same(t, []string{post.Slug, post.Title, post.Body, post.Extra, post.Lang, post.Owner, model.FormatDate(post.Date), fmt.Sprint(post.Tags)},
 		[]string{"日本語", "On tea", oddBody, "weight: 3\n", "ja", "ann", model.FormatDate(storagetest.Post("tea", 0).Date), "[Tea 🍵 F#]"})
-	same(t, only(ann.Page(ctx, storage.Filter{Tags: []string{"f#"}}, model.Cursor{}, 9))(t).ID, post.ID)
-	same(t, only(ann.Page(ctx, storage.Filter{Drafts: true}, model.Cursor{}, 9))(t).Slug, "draft")
-	same(t, only(ann.Pasts(ctx, []model.Head{post.Head}))(t).Address, "/old/")
-	var hits []storage.Hit
-	err = ann.Search(ctx, model.ParseQuery("code"), model.Cursor{}, 9, func(hit storage.Hit) { hits = append(hits, hit) })
+	same(t, only(ann.Page(ctx, blog.Filter{Tags: []string{"f#"}}, model.Cursor{}, 9))(t).ID, post.ID)
+	same(t, only(ann.Page(ctx, blog.Filter{Drafts: true}, model.Cursor{}, 9))(t).Slug, "draft")
+	same(t, only(ann.Origins().Provenance(ctx, []model.Head{post.Head}))(t).Address, "/old/")
+	var hits []blog.Hit
+	err = ann.Search(ctx, model.ParseQuery("code"), model.Cursor{}, 9, func(hit blog.Hit) { hits = append(hits, hit) })
 	same(t, only(hits, err)(t).ID, post.ID)
 
-	same(t, store.HasPassword(ctx, "ann", "open sesame"), true)
-	same(t, only(ann.Friends(ctx, "ann"))(t), "bob")
-	same(t, only(ann.Replies(ctx))(t).By, "bob")
-	for _, thread := range []storage.Thread{storage.CommentsOn(post.Head), storage.WallOf("ann")} {
-		note := only(ann.Notes(ctx, thread, "", 9))(t)
+	same(t, blog.NewAdmin(store).HasPassword(ctx, "ann", "open sesame"), true)
+	same(t, only(ann.People().Friends(ctx, "ann"))(t), "bob")
+	same(t, only(ann.Inbox().Replies(ctx))(t).By, "bob")
+	for _, thread := range []blog.Thread{blog.CommentsOn(post.Head), blog.WallOf("ann")} {
+		note := only(ann.Comments().Page(ctx, thread, "", 9))(t)
 		same(t, note.By+": "+note.Text, "bob: Yes 🍵")
 	}
-	unread, err := ann.Unread(ctx)
+	unread, err := ann.Inbox().Unread(ctx)
 	must(t, err)
 	counts := map[model.Counter]int64{}
 	for _, counter := range unread {
 		counts[counter.Name] = counter.Count
 	}
 	same(t, [2]int64{counts[model.NewComments], counts[model.NewOnWall]}, [2]int64{1, 1})
-	album := only(ann.Albums(ctx, "ann"))(t)
-	photo, data, err := ann.Photo(ctx, album, only(ann.Photos(ctx, album))(t).ID)
+	album := only(ann.Albums().List(ctx, "ann"))(t)
+	photo, data, err := ann.Albums().Photo(ctx, album, only(ann.Albums().Photos(ctx, album))(t).ID)
 	must(t, err)
 	same(t, []string{album.Name, photo.Caption, string(data[1:4])}, []string{"Sea", "A wave", "PNG"})
 	same(t, onlyImage(t, ann, post), data)
@@ -120,7 +121,7 @@ func TestOldServersOpen(t *testing.T) {
 	for _, server := range servers {
 		t.Run(server, func(t *testing.T) {
 			unused := func(t *testing.T) (native, storage.Address) {
-				address, err := storage.ParseAddress(storagetest.Server(t, server))
+				address, err := engines.Parse(storagetest.Server(t, server))
 				must(t, err)
 				address.Blog = "fixture_" + model.NewID()
 				return natives[server](t, &address), address
@@ -169,10 +170,10 @@ func TestOldSettingsOpen(t *testing.T) {
 func TestOldHistoriesOpen(t *testing.T) {
 	post := storagetest.Post("tea", 0, "Tea 🍵")
 	post.ID, post.Rev, post.Body, post.Extra = "tea", "first", oddBody, "weight: 3\n"
-	events := []storage.Event{storage.Found, storage.Saved, storage.Deleted, history.Discarded}
+	events := []blog.Event{blog.Found, blog.Saved, blog.Deleted, history.Discarded}
 	unsaved := []history.Unsaved{
-		{Store: "far", Edit: storage.Edit{Post: post, Slug: "before", Working: "second"}, Date: "2024-0"},
-		{Store: "far", Edit: storage.Edit{Post: post}, Thread: new(storage.CommentsOn(post.Head))},
+		{Store: "far", Edit: blog.Edit{Post: post, Slug: "before", Working: "second"}, Date: "2024-0"},
+		{Store: "far", Edit: blog.Edit{Post: post}, Thread: new(blog.CommentsOn(post.Head))},
 	}
 	eachFixture(t, "history", func(t *testing.T, path string) {
 		h := history.Open(filepath.Dir(path), "ann")

@@ -11,6 +11,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/migrate"
 	"billet/storage/storagetest"
 )
@@ -23,13 +24,13 @@ type job struct {
 }
 
 func saving(u *user, store *storage.Store) job {
-	blog, old := store.As(model.DefaultOwner, nil), storagetest.Post("before", 0, "old", "kept")
-	_, err := blog.Save(u.Context(), old)
+	b, old := blog.New(store, model.DefaultOwner, nil), storagetest.Post("before", 0, "old", "kept")
+	_, err := b.Save(u.Context(), old)
 	must(u, err)
 	body := strings.Repeat("Some new words.\n", 20_000)
 	file := u.writes("post.md", "---\nslug: after\ntags: [kept, new]\n---\n"+body)
 	saved := func() bool {
-		post, err := blog.Get(u.Context(), old.Slug)
+		post, err := b.Get(u.Context(), old.Slug)
 		must(u, err)
 		done := post.Slug == "after" && post.Body == body && fmt.Sprint(post.Tags) == "[kept new]"
 		if !done && !post.SameText(old) {
@@ -38,7 +39,7 @@ func saving(u *user, store *storage.Store) job {
 		return done
 	}
 	return job{[]string{"--store", store.Address.URL(), "edit", old.Slug, file}, func() { saved() }, func() {
-		if lists(u, blog, 1); !saved() {
+		if lists(u, b, 1); !saved() {
 			u.Error("the post isn't saved")
 		}
 	}}
@@ -46,7 +47,7 @@ func saving(u *user, store *storage.Store) job {
 
 func importing(u *user, store *storage.Store) job {
 	const posts = 40
-	blog, picture := store.As(model.DefaultOwner, nil), string(storagetest.Picture(300_000))
+	b, picture := blog.New(store, model.DefaultOwner, nil), string(storagetest.Picture(300_000))
 	body := func(n int) string {
 		if n%10 == 0 {
 			return fmt.Sprintf("![Wave %d](wave.png)\n", n)
@@ -59,7 +60,7 @@ func importing(u *user, store *storage.Store) job {
 		u.writes(fmt.Sprint("posts/", n, ".md"), fmt.Sprintf("---\ntitle: %d\nslug: p%d\ntags: [t%d]\n---\n%s", n, n/2, n%3, body(n)))
 	}
 	return job{[]string{"--store", store.Address.URL(), "import", "posts"}, func() {}, func() {
-		stored, err := blog.GetAll(u.Context(), storage.Slugs(lists(u, blog, posts)))
+		stored, err := b.GetAll(u.Context(), model.Slugs(lists(u, b, posts)))
 		must(u, err)
 		byBody := map[string]model.Post{}
 		for _, post := range stored {
@@ -67,7 +68,7 @@ func importing(u *user, store *storage.Store) job {
 		}
 		for n := range posts {
 			post := byBody[body(n)]
-			if post.Title != fmt.Sprint(n) || n%10 == 0 && string(onlyImage(u.T, blog, post)) != picture {
+			if post.Title != fmt.Sprint(n) || n%10 == 0 && string(onlyImage(u.T, b, post)) != picture {
 				u.Errorf("post %d came in as %+v", n, post)
 			}
 		}
@@ -105,10 +106,10 @@ func moving(u *user, to *storage.Store) job {
 }
 
 // lists returns the published posts, of which there must be so many.
-func lists(u *user, blog *storage.Blog, want int) []model.Head {
-	heads, err := blog.Page(u.Context(), storage.Filter{}, model.Cursor{}, want+1)
+func lists(u *user, b *blog.Blog, want int) []model.Head {
+	heads, err := b.Page(u.Context(), blog.Filter{}, model.Cursor{}, want+1)
 	if err != nil || len(heads) != want {
-		u.Fatalf("got %q, %v; want %d posts", storage.Slugs(heads), err, want)
+		u.Fatalf("got %q, %v; want %d posts", model.Slugs(heads), err, want)
 	}
 	return heads
 }

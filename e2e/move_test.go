@@ -12,6 +12,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/migrate"
 	"billet/storage/storagetest"
 )
@@ -27,7 +28,7 @@ type writer struct {
 }
 
 // run follows the blog to the other store when it is told to.
-func (w *writer) run(ctx context.Context, name string, blog, moved *storage.Blog, thread storage.Thread) error {
+func (w *writer) run(ctx context.Context, name string, b, moved *blog.Blog, thread blog.Thread) error {
 	lasting := context.WithoutCancel(ctx)
 	write := func(do func() error) error {
 		start := time.Now()
@@ -37,14 +38,14 @@ func (w *writer) run(ctx context.Context, name string, blog, moved *storage.Blog
 			if !errors.Is(err, storage.ErrDenied) || time.Since(start) > 30*time.Second {
 				return err
 			}
-			blog = moved
+			b = moved
 			time.Sleep(20 * time.Millisecond)
 		}
 	}
 	for n := 0; ctx.Err() == nil; n++ {
 		post, note := storagetest.Post(fmt.Sprint(name, "-", n), n, "live"), storagetest.Note(fmt.Sprint(name, " ", n))
 		save := func() error {
-			saved, err := blog.Save(lasting, post)
+			saved, err := b.Save(lasting, post)
 			if err == nil {
 				post, w.posts[post.Slug] = saved, saved.Body
 			}
@@ -53,9 +54,9 @@ func (w *writer) run(ctx context.Context, name string, blog, moved *storage.Blog
 		steps := []func() error{
 			save,
 			func() error { post.Body = "edited"; return save() },
-			func() error { _, err := blog.Write(lasting, thread, note); return err },
-			func() error { return blog.AddUnread(lasting, model.NewPhotos, 1, "ann") },
-			func() error { w.posts[post.Slug] = ""; return blog.Delete(lasting, post.Head) },
+			func() error { _, err := b.Comments().Add(lasting, thread, note); return err },
+			func() error { return b.Inbox().Add(lasting, model.NewPhotos, 1, "ann") },
+			func() error { w.posts[post.Slug] = ""; return b.Delete(lasting, post.Head) },
 		}
 		for _, step := range steps[:4+n%2] {
 			if err := write(step); err != nil {
@@ -68,13 +69,13 @@ func (w *writer) run(ctx context.Context, name string, blog, moved *storage.Blog
 	return nil
 }
 
-func knowing(store *storage.Store) storage.Known {
+func knowing(store *storage.Store) storage.KnownStores {
 	return func() map[string]string { return map[string]string{store.Name: store.Address.URL()} }
 }
 
 // withPasswordInEnv connects to a store again, by a URL without a secret in it.
 func withPasswordInEnv(t *testing.T, store *storage.Store) *storage.Store {
-	address, err := storage.ParseAddress(store.Address.String())
+	address, err := engines.Parse(store.Address.String())
 	must(t, err)
 	t.Setenv("BLOG_PASSWORD", store.Address.Password)
 	address.Options.Set("password_env", "BLOG_PASSWORD")
@@ -89,7 +90,7 @@ func TestALiveMoveLosesNothing(t *testing.T) {
 			from.Known = knowing(to)
 			posts := storagetest.Sized(600, 10_000)
 			fill(t, from, posts)
-			first, err := from.As("ann", nil).Get(t.Context(), "entry-0")
+			first, err := blog.New(from, "ann", nil).Get(t.Context(), "entry-0")
 			must(t, err)
 
 			ctx, stop := context.WithCancel(t.Context())
@@ -105,14 +106,14 @@ func TestALiveMoveLosesNothing(t *testing.T) {
 					other = own
 				}
 				group.Go(func() {
-					if err := writers[i].run(ctx, fmt.Sprint("w", i), own.As("ann", nil), other.As("ann", nil), storage.CommentsOn(first.Head)); err != nil {
+					if err := writers[i].run(ctx, fmt.Sprint("w", i), blog.New(own, "ann", nil), blog.New(other, "ann", nil), blog.CommentsOn(first.Head)); err != nil {
 						t.Error(err)
 					}
 				})
 			}
 			group.Go(func() {
-				for reader := from.As("", nil); ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
-					if heads, err := reader.Page(t.Context(), storage.Filter{}, model.Cursor{}, 20); err != nil || len(heads) != 20 {
+				for reader := blog.New(from, "", nil); ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+					if heads, err := reader.Page(t.Context(), blog.Filter{}, model.Cursor{}, 20); err != nil || len(heads) != 20 {
 						t.Errorf("a read gave %d posts, %v", len(heads), err)
 					}
 				}
@@ -138,8 +139,8 @@ func TestALiveMoveLosesNothing(t *testing.T) {
 
 // holdsAll checks that a store has each acknowledged write exactly once.
 func holdsAll(t *testing.T, store *storage.Store, commented model.Post, writers []writer, posts int) (longest time.Duration) {
-	blog := store.As("ann", nil)
-	notes, err := blog.PublicComments(t.Context(), commented)
+	b := blog.New(store, "ann", nil)
+	notes, err := b.Comments().Public(t.Context(), commented)
 	must(t, err)
 	comments := map[string]int{}
 	for _, note := range notes {
@@ -148,7 +149,7 @@ func holdsAll(t *testing.T, store *storage.Store, commented model.Post, writers 
 	var counted int64
 	for _, w := range writers {
 		for slug, body := range w.posts {
-			if post, _ := blog.Get(t.Context(), slug); post.Body != body {
+			if post, _ := b.Get(t.Context(), slug); post.Body != body {
 				t.Errorf("%s has %q, want %q", slug, post.Body, body)
 			}
 			posts += min(1, len(body))
@@ -162,7 +163,7 @@ func holdsAll(t *testing.T, store *storage.Store, commented model.Post, writers 
 	}
 	totals, err := store.Driver.Totals(t.Context(), "ann")
 	must(t, err)
-	if n, _, err := blog.Count(t.Context(), storage.Filter{}); n != posts || totals["photos"] != counted || counted == 0 || err != nil {
+	if n, _, err := b.Count(t.Context(), blog.Filter{}); n != posts || totals["photos"] != counted || counted == 0 || err != nil {
 		t.Errorf("got %d posts and a count of %d, %v; want %d and %d", n, totals["photos"], err, posts, counted)
 	}
 	sound(t, store)
@@ -206,8 +207,8 @@ func dieAndGoOn(t *testing.T, lives int, then string) {
 		d, err := engines[0].Connect(ctx, a)
 		return dying{d, &lives}, err
 	}
-	doomedFrom, _ := storage.Engines{mortal}.Dial("from", from.Address.URL())
-	doomedTo, _ := storage.Engines{mortal}.Dial("to", to.Address.URL())
+	doomedFrom, _ := storage.Engines{mortal}.Dial("from", from.Address.URL(), blog.Recover)
+	doomedTo, _ := storage.Engines{mortal}.Dial("to", to.Address.URL(), blog.Recover)
 	_, err := tryMove(ctx, doomedFrom, doomedTo, false)
 	must(t, errors.Join(doomedFrom.Close(), doomedTo.Close()))
 	if err == nil || !strings.Contains(err.Error(), "killed") {
@@ -216,7 +217,7 @@ func dieAndGoOn(t *testing.T, lives int, then string) {
 
 	writable := func(store *storage.Store) bool {
 		time.Sleep(storage.StateAge)
-		_, err := store.As("ann", nil).Save(ctx, storagetest.Post(model.NewID(), 0))
+		_, err := blog.New(store, "ann", nil).Save(ctx, storagetest.Post(model.NewID(), 0))
 		return err == nil
 	}
 	movedOver := then == "resumed"

@@ -25,6 +25,7 @@ import (
 
 	"billet/e2e/faults"
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // native reaches a server past billet's driver, and knows nothing of its layout.
@@ -122,12 +123,12 @@ func nativeMySQL(t *testing.T, a *storage.Address) native {
 	a.Path = a.Blog
 	run := func(statement string) error { _, err := db.Exec(statement); return err }
 	t.Cleanup(func() { defer db.Close(); must(t, run("DROP DATABASE IF EXISTS "+a.Path)) })
-	ask := func(statement string) (all []storage.Fields) {
+	ask := func(statement string) (all []kit.Fields) {
 		rows, err := db.Query(statement)
 		must(t, err)
 		defer rows.Close()
 		for columns, _ := rows.Columns(); rows.Next(); {
-			all = append(all, make(storage.Fields, len(columns)))
+			all = append(all, make(kit.Fields, len(columns)))
 			must(t, rows.Scan(all[len(all)-1].Targets()...))
 		}
 		must(t, rows.Err())

@@ -11,6 +11,7 @@ import (
 	"billet/e2e/faults"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 )
 
@@ -29,9 +30,9 @@ func unavailable(t *testing.T, store *storage.Store, err error) {
 	}
 }
 
-func commentsOn(t *testing.T, blog *storage.Blog, post model.Post) (texts []string) {
+func commentsOn(t *testing.T, b *blog.Blog, post model.Post) (texts []string) {
 	t.Helper()
-	notes, err := blog.PublicComments(t.Context(), post)
+	notes, err := b.Comments().Public(t.Context(), post)
 	must(t, err)
 	for _, note := range notes {
 		texts = append(texts, note.Text)
@@ -39,8 +40,8 @@ func commentsOn(t *testing.T, blog *storage.Blog, post model.Post) (texts []stri
 	return texts
 }
 
-// change is a write that a fault may hit.
-type change struct {
+// trial is a write that a fault may hit.
+type trial struct {
 	// do makes the change by way of the store that suffers.
 	do func() error
 	// done looks past the fault, and fails the test unless the change is whole or absent.
@@ -61,23 +62,23 @@ func (w *witnessed) newPost(stored bool) model.Post {
 	post := storagetest.Post(fmt.Sprint("p", w.made), w.made, "old", "kept")
 	if stored {
 		var err error
-		post, err = w.witness.As("ann", nil).Save(w.Context(), post)
+		post, err = blog.New(w.witness, "ann", nil).Save(w.Context(), post)
 		must(w, err)
 	}
 	return post
 }
 
-func (w *witnessed) saving(stored bool, edit func(*model.Post)) change {
+func (w *witnessed) saving(stored bool, edit func(*model.Post)) trial {
 	old := w.newPost(stored)
 	next := old
 	edit(&next)
-	return change{
+	return trial{
 		do: func() error {
-			_, err := w.suffering.As("ann", nil).Replace(w.Context(), old.Slug, next)
+			_, err := blog.New(w.suffering, "ann", nil).Replace(w.Context(), old.Slug, next)
 			return err
 		},
 		done: func() bool {
-			posts, err := w.witness.As("ann", nil).GetAll(w.Context(), slices.Compact([]string{old.Slug, next.Slug}))
+			posts, err := blog.New(w.witness, "ann", nil).GetAll(w.Context(), slices.Compact([]string{old.Slug, next.Slug}))
 			must(w, err)
 			done := len(posts) == 1 && posts[next.Slug].SameText(next)
 			if !done && (len(posts) > 1 || posts[old.Slug].Rev != old.Rev) {
@@ -88,15 +89,15 @@ func (w *witnessed) saving(stored bool, edit func(*model.Post)) change {
 	}
 }
 
-func (w *witnessed) commenting() change {
+func (w *witnessed) commenting() trial {
 	post, note, before := w.newPost(true), storagetest.Note("Once"), w.total(model.NewComments)
-	return change{
+	return trial{
 		do: func() error {
-			_, err := w.suffering.As("bob", nil).Write(w.Context(), storage.CommentsOn(post.Head), note)
+			_, err := blog.New(w.suffering, "bob", nil).Comments().Add(w.Context(), blog.CommentsOn(post.Head), note)
 			return err
 		},
 		done: func() bool {
-			texts := commentsOn(w.T, w.witness.As("ann", nil), post)
+			texts := commentsOn(w.T, blog.New(w.witness, "ann", nil), post)
 			if counted := w.total(model.NewComments) - before; len(texts) > 1 || counted > int64(len(texts)) {
 				w.Fatalf("got %q, counted as %d", texts, counted)
 			}
@@ -105,10 +106,12 @@ func (w *witnessed) commenting() change {
 	}
 }
 
-func (w *witnessed) counting() change {
+func (w *witnessed) counting() trial {
 	before := w.total(model.NewPhotos)
-	return change{
-		do: func() error { return w.suffering.As("bob", nil).AddUnread(w.Context(), model.NewPhotos, 1, "ann") },
+	return trial{
+		do: func() error {
+			return blog.New(w.suffering, "bob", nil).Inbox().Add(w.Context(), model.NewPhotos, 1, "ann")
+		},
 		done: func() bool {
 			added := w.total(model.NewPhotos) - before
 			if added != 0 && added != 1 {
@@ -120,12 +123,12 @@ func (w *witnessed) counting() change {
 	}
 }
 
-func (w *witnessed) deleting() change {
-	post, ann := w.newPost(true), w.witness.As("ann", nil)
-	_, err := ann.Write(w.Context(), storage.CommentsOn(post.Head), storagetest.Note("Gone with it"))
+func (w *witnessed) deleting() trial {
+	post, ann := w.newPost(true), blog.New(w.witness, "ann", nil)
+	_, err := ann.Comments().Add(w.Context(), blog.CommentsOn(post.Head), storagetest.Note("Gone with it"))
 	must(w, err)
-	return change{
-		do: func() error { return w.suffering.As("ann", nil).Delete(w.Context(), post.Head) },
+	return trial{
+		do: func() error { return blog.New(w.suffering, "ann", nil).Delete(w.Context(), post.Head) },
 		done: func() bool {
 			posts, err := ann.GetAll(w.Context(), []string{post.Slug})
 			must(w, err)
@@ -137,7 +140,7 @@ func (w *witnessed) deleting() change {
 	}
 }
 
-func (w *witnessed) retagging() change {
+func (w *witnessed) retagging() trial {
 	return w.saving(true, func(p *model.Post) { p.Body, p.Tags = "new", []string{"kept", "new"} })
 }
 
@@ -159,7 +162,7 @@ func (w *witnessed) looksAtTheGate() {
 }
 
 // settles tells whether a change that ended in err had applied, and then repeats it.
-func (w *witnessed) settles(c change, err error) (applied bool) {
+func (w *witnessed) settles(c trial, err error) (applied bool) {
 	w.Helper()
 	if err != nil {
 		unavailable(w.T, w.suffering, err)
@@ -199,12 +202,12 @@ func TestAConnectionCutAtAnyPacketDoublesAndHalvesNothing(t *testing.T) {
 		stride := storagetest.Sized(5, 1)
 		for _, kind := range []struct {
 			stride  int
-			prepare func() change
+			prepare func() trial
 		}{
 			{1, w.counting},
-			{stride, func() change { return w.saving(false, func(*model.Post) {}) }},
+			{stride, func() trial { return w.saving(false, func(*model.Post) {}) }},
 			{stride, w.retagging},
-			{stride, func() change { return w.saving(true, func(p *model.Post) { p.Slug += "-moved" }) }},
+			{stride, func() trial { return w.saving(true, func(p *model.Post) { p.Slug += "-moved" }) }},
 			{stride, w.commenting},
 			{stride, w.deleting},
 		} {
@@ -213,7 +216,7 @@ func TestAConnectionCutAtAnyPacketDoublesAndHalvesNothing(t *testing.T) {
 				w.looksAtTheGate()
 				proxy.CutAt(packet)
 				err := c.do()
-				cut = proxy.Mend()
+				cut = proxy.RepairList()
 				if cuts[cut]++; w.settles(c, err) && err != nil {
 					hidden++
 				}
@@ -227,7 +230,7 @@ func TestAConnectionCutAtAnyPacketDoublesAndHalvesNothing(t *testing.T) {
 
 func TestASilentServerFailsInTimeAndIsFoundAgain(t *testing.T) {
 	throughProxies(t, func(w *witnessed, proxy *faults.Proxy) {
-		for _, c := range []change{w.counting(), w.retagging()} {
+		for _, c := range []trial{w.counting(), w.retagging()} {
 			w.looksAtTheGate()
 			proxy.Stall()
 			err := c.do()
@@ -247,7 +250,7 @@ func TestAServerThatCrashesIsFoundAgainWithAllItAcknowledged(t *testing.T) {
 			server := faults.Start(t, name)
 			store := connect(t, name, server.URL)
 			w := &witnessed{T: t, suffering: store, witness: store}
-			before, during := []change{w.retagging(), w.commenting(), w.counting(), w.deleting()}, w.retagging()
+			before, during := []trial{w.retagging(), w.commenting(), w.counting(), w.deleting()}, w.retagging()
 			for _, c := range before {
 				must(t, c.do())
 			}
@@ -256,7 +259,7 @@ func TestAServerThatCrashesIsFoundAgainWithAllItAcknowledged(t *testing.T) {
 			unavailable(t, store, err)
 			t.Log(err)
 			server.Revive()
-			faults.Eventually(t, func() error { _, err := store.Check(t.Context(), nil, nil); return err })
+			faults.Eventually(t, func() error { _, err := blog.NewAdmin(store).Check(t.Context(), nil, nil); return err })
 			w.settles(during, err)
 			for i, c := range before {
 				if !c.done() {

@@ -19,6 +19,8 @@ import (
 	"billet/internal/trash"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 	"billet/storage/storagetest"
 )
 
@@ -114,8 +116,8 @@ func read(t *testing.T, store *storage.Store) contents {
 
 // textOf names a comment or a chunk by its content, and is "" for any other row.
 func textOf(row storage.Row) string {
-	if row.FileID() != "" || row.Family == "comment" {
-		return string(row.Family) + " " + storage.Sum(row.Value)
+	if blog.FileIDOf(row.RowKey) != "" || row.Family == "comment" {
+		return string(row.Family) + " " + model.SHA256(row.Value)
 	}
 	return ""
 }
@@ -229,7 +231,7 @@ func (o *operator) drawRestore() order {
 	// A post is public again only if it was when it went, and nothing has happened to it since.
 	publishes := func(store, id string) bool {
 		return slices.ContainsFunc(items, func(it trash.Item) bool {
-			return slices.ContainsFunc(it.Things, func(t storage.Trashed) bool {
+			return slices.ContainsFunc(it.Things, func(t change.Trashed) bool {
 				return t.Post != nil && t.PostID == id && !t.Post.Draft() && t.By == o.seen[store].posts[id].Rev
 			})
 		})
@@ -276,7 +278,7 @@ func (o *operator) textsInTrash() map[string]bool {
 				continue
 			}
 			row := *thing.Row
-			if row.FileID() != "" {
+			if blog.FileIDOf(row.RowKey) != "" {
 				var err error
 				row.Value, err = item.Chunk(row.RowKey)
 				must(o, err)
@@ -307,7 +309,7 @@ func (o *operator) holdStore(c order, name string, after contents, inTrash map[s
 			o.Fatalf("%s has become public in %s", post.Slug, name)
 		}
 	}
-	problems, err := o.stores[name].Check(o.Context(), nil, nil)
+	problems, err := blog.NewAdmin(o.stores[name]).Check(o.Context(), nil, nil)
 	must(o, err)
 	for _, p := range problems {
 		// Comments that are restored without their post wait for it.

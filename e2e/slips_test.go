@@ -13,6 +13,7 @@ import (
 	"billet/internal/history"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/migrate"
 	"billet/storage/storagetest"
 )
@@ -24,8 +25,8 @@ func TestRemovingManyPostsNeedsAWord(t *testing.T) {
 	u.runs("copy", "local", "sqlite:backup.db")
 	remove := func(from, to int) {
 		for i := from; i < to; i++ {
-			post, err := local.As("ann", nil).Get(t.Context(), fmt.Sprint("entry-", i))
-			must(t, errors.Join(err, local.As("ann", nil).Delete(t.Context(), post.Head)))
+			post, err := blog.New(local, "ann", nil).Get(t.Context(), fmt.Sprint("entry-", i))
+			must(t, errors.Join(err, blog.New(local, "ann", nil).Delete(t.Context(), post.Head)))
 		}
 	}
 	remove(0, 12) // a fifth, and no more
@@ -47,7 +48,7 @@ func TestRemovingManyPostsNeedsAWord(t *testing.T) {
 
 func TestABackupIsKnownWithoutAPostInCommon(t *testing.T) {
 	from, to := fresh(t, "sqlite"), fresh(t, "sqlite")
-	ann := from.As("ann", nil)
+	ann := blog.New(from, "ann", nil)
 	first, err := ann.Save(t.Context(), storagetest.Post("first", 0))
 	must(t, err)
 	copyTo(t, from, to, migrate.Add)
@@ -63,10 +64,10 @@ func TestCheckRepairsTwinsAndStrays(t *testing.T) {
 	for _, server := range []string{"sqlite", "redis", "cassandra"} {
 		t.Run(server, func(t *testing.T) {
 			ctx, store := t.Context(), fresh(t, server)
-			ann, h := store.As("ann", nil), history.Open(t.TempDir(), "ann")
+			ann, h := blog.New(store, "ann", nil), history.Open(t.TempDir(), "ann")
 			old, err := ann.Save(ctx, storagetest.Post("a", 0))
 			must(t, err)
-			_, err = ann.Write(ctx, storage.CommentsOn(old.Head), storagetest.Note("Yes"))
+			_, err = ann.Comments().Add(ctx, blog.CommentsOn(old.Head), storagetest.Note("Yes"))
 			must(t, err)
 			post := old
 			post.Slug, post.Status = "b", model.Draft
@@ -77,20 +78,20 @@ func TestCheckRepairsTwinsAndStrays(t *testing.T) {
 
 			unsaved, discarded := model.NewPost(), model.NewPost()
 			for _, p := range []model.Post{unsaved, discarded} {
-				must(t, ann.Attach(ctx, p.Head, model.Attachment{Ref: "sea.png"}, storagetest.Picture(1000)))
+				must(t, ann.Images().Attach(ctx, p.Head, model.Attachment{Ref: "sea.png"}, storagetest.Picture(1000)))
 			}
 			chunk := storage.Row{RowKey: storage.RowKey{Family: "chunk", Owner: "lost", Key: "000"}, Rev: "lost", Value: []byte("x")}
 			_, err = store.Driver.PutRows(ctx, []storage.RowWrite{{Row: chunk}})
 			must(t, err)
 
-			if problems, err := store.Check(ctx, map[string]bool{unsaved.ID: true}, nil); err != nil || len(problems) != 3 {
+			if problems, err := blog.NewAdmin(store).Check(ctx, map[string]bool{unsaved.ID: true}, nil); err != nil || len(problems) != 3 {
 				t.Fatalf("got %v, %v", problems, err)
 			}
 			repair(t, store, h)
 			sound(t, store)
 			now, err := ann.Get(ctx, "a")
 			must(t, err)
-			notes, err := ann.Notes(ctx, storage.CommentsOn(now.Head), "", 10)
+			notes, err := ann.Comments().Page(ctx, blog.CommentsOn(now.Head), "", 10)
 			if now.Rev != post.Rev || len(notes) != 1 || err != nil {
 				t.Errorf("a leads to %+v, with the comments %v, %v", now.Head, notes, err)
 			}
@@ -115,8 +116,8 @@ func TestEveryAuthorsDuePostsGoOut(t *testing.T) {
 	_, err := store.Driver.PutPosts(t.Context(), writes)
 	must(t, err)
 	u.isRefused("p0 wasn't published", "publish", "--due")
-	heads, err := store.As("", nil).Page(t.Context(), storage.Filter{}, model.Cursor{}, 10)
-	if got := fmt.Sprint(storage.Slugs(heads)); got != "[p1 p2]" || err != nil {
+	heads, err := blog.New(store, "", nil).Page(t.Context(), blog.Filter{}, model.Cursor{}, 10)
+	if got := fmt.Sprint(model.Slugs(heads)); got != "[p1 p2]" || err != nil {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
@@ -131,15 +132,15 @@ func TestAStoreFollowsItsBlogThereAndBack(t *testing.T) {
 			from, to, slug := leg[0], leg[1], fmt.Sprint("entry-", i)
 			_, err := tryMove(ctx, from, to, false)
 			must(t, err)
-			_, err = to.As("ann", nil).Unpublish(ctx, slug)
+			_, err = blog.New(to, "ann", nil).Unpublish(ctx, slug)
 			must(t, err)
-			if _, err := server.As("", nil).Get(ctx, slug); !errors.Is(err, storage.ErrNotFound) {
+			if _, err := blog.New(server, "", nil).Get(ctx, slug); !errors.Is(err, storage.ErrNotFound) {
 				t.Fatalf("after move %d, a withdrawn post gives %v", i, err)
 			}
-			_, err = server.As("ann", nil).Save(ctx, storagetest.Post(fmt.Sprint("new-", i), 0))
+			_, err = blog.New(server, "ann", nil).Save(ctx, storagetest.Post(fmt.Sprint("new-", i), 0))
 			must(t, err)
 		}
-		if n, _, err := a.As("", nil).Count(ctx, storage.Filter{}); n != 5 || err != nil {
+		if n, _, err := blog.New(a, "", nil).Count(ctx, blog.Filter{}); n != 5 || err != nil {
 			t.Errorf("the first store has %d public posts, %v", n, err)
 		}
 		sound(t, a)
@@ -156,11 +157,11 @@ func TestAStoreThatCannotFollowServesNothing(t *testing.T) {
 	defer server.Close()
 	_, err := tryMove(ctx, from, to, false)
 	must(t, err)
-	if _, err := server.As("", nil).Get(ctx, "entry-0"); !errors.Is(err, storage.ErrLeftBehind) || !strings.Contains(err.Error(), "password") {
+	if _, err := blog.New(server, "", nil).Get(ctx, "entry-0"); !errors.Is(err, storage.ErrLeftBehind) || !strings.Contains(err.Error(), "password") {
 		t.Fatalf("got %v", err)
 	}
 	known["far"] = to.Address.URL()
-	_, err = server.As("", nil).Get(ctx, "entry-0")
+	_, err = blog.New(server, "", nil).Get(ctx, "entry-0")
 	must(t, err)
 
 	if _, err := tryMove(ctx, fresh(t, "sqlite"), fresh(t, "mysql"), true); err == nil || !strings.Contains(err.Error(), "password_env") {
@@ -170,14 +171,14 @@ func TestAStoreThatCannotFollowServesNothing(t *testing.T) {
 
 func TestCountersMoveThereAndBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ctx, blog, holder := t.Context(), fresh(t, "sqlite"), fresh(t, "sqlite")
-		for i, leg := range [][2]*storage.Store{{blog, holder}, {holder, blog}, {blog, holder}, {holder, blog}} {
-			must(t, blog.As("ann", nil).AddUnread(ctx, model.NewPhotos, 1, "ann"))
+		ctx, b, holder := t.Context(), fresh(t, "sqlite"), fresh(t, "sqlite")
+		for i, leg := range [][2]*storage.Store{{b, holder}, {holder, b}, {b, holder}, {holder, b}} {
+			must(t, blog.New(b, "ann", nil).Inbox().Add(ctx, model.NewPhotos, 1, "ann"))
 			_, err := tryMove(ctx, leg[0], leg[1], true)
 			must(t, err)
 			there, err := leg[1].OwnCounters().Totals(ctx, "ann")
 			must(t, err)
-			seen, err := blog.Driver.Totals(ctx, "ann")
+			seen, err := b.Driver.Totals(ctx, "ann")
 			if want := int64(i + 1); there["photos"] != want || seen["photos"] != want || err != nil {
 				t.Fatalf("after move %d, the target counts %v and the blog %v, %v", i, there, seen, err)
 			}

@@ -14,6 +14,8 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 	"billet/storage/compare"
 	"billet/storage/driver/cassandra"
 	"billet/storage/driver/couchdb"
@@ -67,7 +69,7 @@ func dropLater(tb testing.TB, store *storage.Store) *storage.Store {
 
 func connect(tb testing.TB, name, url string) *storage.Store {
 	tb.Helper()
-	store, err := engines.Open(tb.Context(), name, url)
+	store, err := engines.Open(tb.Context(), name, url, blog.Recover)
 	must(tb, err)
 	tb.Cleanup(func() { _ = store.Close() })
 	return store
@@ -78,9 +80,9 @@ func fill(tb testing.TB, store *storage.Store, n int) {
 	for from := 0; from < n; from += 500 {
 		var posts []model.Post
 		for i := from; i < min(n, from+500); i++ {
-			posts = append(posts, compare.MadeUp(random, i))
+			posts = append(posts, compare.SamplePost(random, i))
 		}
-		_, err := store.As("ann", nil).AddAll(tb.Context(), posts)
+		_, err := blog.New(store, "ann", nil).AddAll(tb.Context(), posts)
 		must(tb, err)
 	}
 }
@@ -95,12 +97,12 @@ func fillWithEverything(tb testing.TB, store *storage.Store) {
 const oddBody = "\tcode\r\n\x00🍵"
 
 func addOneOfEach(tb testing.TB, store *storage.Store, picture []byte) {
-	ctx, ann, bob := tb.Context(), store.As("ann", nil), store.As("bob", nil)
+	ctx, ann, bob := tb.Context(), blog.New(store, "ann", nil), blog.New(store, "bob", nil)
 	done := func(err error) { tb.Helper(); must(tb, err) }
-	done(errors.Join(store.AddAuthor(ctx, model.Author{Handle: "ann", Born: 1990}), store.AddAuthor(ctx, model.Author{Handle: "bob"}), ann.SetPassword(ctx, "open sesame")))
-	_, err := bob.Request(ctx, "ann")
+	done(errors.Join(blog.NewAdmin(store).AddAuthor(ctx, model.Author{Handle: "ann", Born: 1990}), blog.NewAdmin(store).AddAuthor(ctx, model.Author{Handle: "bob"}), ann.People().SetPassword(ctx, "open sesame")))
+	_, err := bob.People().Request(ctx, "ann")
 	done(err)
-	_, err = ann.Accept(ctx, "bob")
+	_, err = ann.People().Accept(ctx, "bob")
 	done(err)
 	post := storagetest.Post("tea", 0, "Tea 🍵", "F#")
 	post.Body, post.Extra, post.Lang = oddBody, "weight: 3\n", "ja"
@@ -110,31 +112,31 @@ func addOneOfEach(tb testing.TB, store *storage.Store, picture []byte) {
 	post, err = ann.Replace(ctx, "tea", post)
 	done(err)
 	post.Title = "Waiting"
-	_, err = ann.SaveEdit(ctx, storage.Edit{Post: post, Slug: post.Slug})
+	_, err = ann.SaveEdit(ctx, blog.Edit{Post: post, Slug: post.Slug})
 	done(err)
 	_, err = ann.Save(ctx, storagetest.Post("draft", 1))
 	done(err)
 	_, err = ann.Unpublish(ctx, "draft")
 	done(err)
-	for _, thread := range []storage.Thread{storage.CommentsOn(post.Head), storage.WallOf("ann")} {
-		_, err = bob.Write(ctx, thread, storagetest.Note("Yes 🍵"))
+	for _, thread := range []blog.Thread{blog.CommentsOn(post.Head), blog.WallOf("ann")} {
+		_, err = bob.Comments().Add(ctx, thread, storagetest.Note("Yes 🍵"))
 		done(err)
 	}
-	photo, err := ann.AddPhoto(ctx, "Sea", "A wave", picture)
+	photo, err := ann.Albums().AddPhoto(ctx, "Sea", "A wave", picture)
 	done(err)
-	_, err = ann.UsePhoto(ctx, post.Head, "Sea", photo.ID)
+	_, err = ann.Albums().CopyToPost(ctx, post.Head, "Sea", photo.ID)
 	done(err)
-	done(ann.PutOrigins(ctx, []storage.RowWrite{ann.OriginAt(post.ID, "").Put(storage.Origin{PostID: post.ID, Address: "/old/"})}))
+	done(ann.Origins().Put(ctx, []storage.RowWrite{ann.Origins().At(post.ID, "").Put(blog.Origin{PostID: post.ID, Address: "/old/"})}))
 }
 
 // onlyImage returns the bytes of the one image that a post must have.
-func onlyImage(t *testing.T, blog *storage.Blog, post model.Post) []byte {
+func onlyImage(t *testing.T, b *blog.Blog, post model.Post) []byte {
 	t.Helper()
-	images, err := blog.Attachments(t.Context(), post.Head)
+	images, err := b.Images().List(t.Context(), post.Head)
 	if err != nil || len(images) != 1 {
 		t.Fatalf("%s has the images %v, %v", post.Slug, images, err)
 	}
-	data, err := blog.Attachment(t.Context(), post, images[0])
+	data, err := b.Images().Read(t.Context(), post, images[0])
 	must(t, err)
 	return data
 }
@@ -147,7 +149,7 @@ func differences(tb testing.TB, a, b *storage.Store) (all []string) {
 
 func sound(tb testing.TB, store *storage.Store) {
 	tb.Helper()
-	if problems, err := store.Check(tb.Context(), nil, nil); err != nil || len(problems) > 0 {
+	if problems, err := blog.NewAdmin(store).Check(tb.Context(), nil, nil); err != nil || len(problems) > 0 {
 		tb.Fatalf("%s: %v, %v", store.Name, problems, err)
 	}
 }
@@ -157,7 +159,7 @@ func tryCopy(ctx context.Context, from, to *storage.Store, mode migrate.Mode, re
 	if err != nil {
 		return migrate.Copied{}, err
 	}
-	return plan.Run(ctx, storage.NoTrash, report)
+	return plan.Run(ctx, change.NoTrash, report)
 }
 
 func copyTo(tb testing.TB, from, to *storage.Store, mode migrate.Mode) migrate.Copied {
@@ -172,15 +174,15 @@ func tryMove(ctx context.Context, from, to *storage.Store, onlyCounters bool) (m
 	if err != nil {
 		return migrate.Moved{}, err
 	}
-	return plan.Run(ctx, storage.NoTrash, nil)
+	return plan.Run(ctx, change.NoTrash, nil)
 }
 
 // repair mends a store, and returns what was wrong with it.
-func repair(tb testing.TB, store *storage.Store, trash storage.Trash) []storage.Problem {
+func repair(tb testing.TB, store *storage.Store, trash change.Trash) []blog.Problem {
 	tb.Helper()
-	problems, err := store.Check(tb.Context(), nil, nil)
+	problems, err := blog.NewAdmin(store).Check(tb.Context(), nil, nil)
 	must(tb, err)
-	plan, err := store.PlanRepair(tb.Context(), problems)
+	plan, err := blog.NewAdmin(store).PlanRepair(tb.Context(), problems)
 	must(tb, err)
 	problems, err = plan.Run(tb.Context(), trash, nil)
 	must(tb, err)
@@ -214,11 +216,11 @@ func TestACopyChangesOnlyWhatItIsTold(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 	copyTo(t, from, to, migrate.Add)
-	there := to.As("ann", nil)
+	there := blog.New(to, "ann", nil)
 	_, err := there.Unpublish(t.Context(), "entry-1")
 	must(t, err)
 	_, err = there.AddAll(t.Context(), []model.Post{storagetest.Post("extra", 0)})
-	must(t, errors.Join(err, there.AddUnread(t.Context(), model.NewOnWall, 5, "ann")))
+	must(t, errors.Join(err, there.Inbox().Add(t.Context(), model.NewOnWall, 5, "ann")))
 	for mode, want := range []string{
 		"[post entry-1 differs post extra is only in b counter ann/wall differs]", "[post extra is only in b]", "[]",
 	} {
@@ -231,22 +233,22 @@ func TestACopyChangesOnlyWhatItIsTold(t *testing.T) {
 func TestAPostThatIsSavedDuringACopyArrivesWithItsImage(t *testing.T) {
 	from, to := fresh(t, "sqlite"), fresh(t, "memory")
 	fill(t, from, 1000)
-	ctx, ann := t.Context(), from.As("ann", nil)
+	ctx, ann := t.Context(), blog.New(from, "ann", nil)
 	last, err := ann.Get(ctx, "entry-999")
 	must(t, err)
 	_, err = tryCopy(ctx, from, to, migrate.Add, func(p storage.Progress) {
 		if p.Done > 0 && !strings.Contains(last.Body, "sea.png") {
 			last.Body = "![](sea.png)"
-			attached := ann.Attach(ctx, last.Head, model.Attachment{Ref: "sea.png"}, storagetest.Picture(1000))
+			attached := ann.Images().Attach(ctx, last.Head, model.Attachment{Ref: "sea.png"}, storagetest.Picture(1000))
 			if _, err := ann.Save(ctx, last); errors.Join(attached, err) != nil {
 				t.Error(attached, err)
 			}
 		}
 	})
 	must(t, err)
-	copied, err := to.As("ann", nil).Get(ctx, last.Slug)
+	copied, err := blog.New(to, "ann", nil).Get(ctx, last.Slug)
 	must(t, err)
-	if copied.Body != last.Body || len(onlyImage(t, to.As("ann", nil), copied)) == 0 {
+	if copied.Body != last.Body || len(onlyImage(t, blog.New(to, "ann", nil), copied)) == 0 {
 		t.Errorf("got %.40q", copied.Body)
 	}
 }
@@ -274,7 +276,7 @@ func TestCheckRepairsLists(t *testing.T) {
 			gone.Status, moved.Tags, misnamed.Tags = model.Draft, []string{"new"}, nil
 			_, err = store.Driver.PutPosts(t.Context(), []storage.PostWrite{{Old: &gone.Head}, {Old: &misnamed, New: &moved}})
 			must(t, err)
-			if problems := repair(t, store, storage.NoTrash); len(problems) < 3 {
+			if problems := repair(t, store, change.NoTrash); len(problems) < 3 {
 				t.Fatalf("got %v", problems)
 			}
 			sound(t, store)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 )
 
@@ -60,7 +61,7 @@ func TestWhatAnEngineWouldIgnoreIsRefused(t *testing.T) {
 		"sqlite:x.db/blog=b":                          "mistyped option",
 		"sqlite:x.db#b":                               "mistyped option",
 	} {
-		_, err := engines.Dial("", url)
+		_, err := engines.Dial("", url, blog.Recover)
 		if !errors.Is(err, storage.ErrInvalid) || !strings.Contains(err.Error(), reason) {
 			t.Errorf("%s: got %v, want %q", url, err, reason)
 		}

@@ -2,6 +2,8 @@ package model
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"strings"
@@ -99,8 +101,8 @@ type File struct {
 	Size int    `json:"size"`
 	// Type is an extension, such as jpg.
 	Type string `json:"type"`
-	// Sum is the SHA-256, in hex.
-	Sum string `json:"sha256"`
+	// SHA256 is the SHA-256, in hex.
+	SHA256 string `json:"sha256"`
 }
 
 // Photo is a picture in an album.
@@ -120,8 +122,8 @@ type Attachment struct {
 	// From is a sum of the absolute name of the file that it was read from.
 	From string `json:"from,omitempty"`
 	File File   `json:"file"`
-	// PrivateSum is the SHA-256 of the image without its location, if that is known.
-	PrivateSum string `json:"private_sha256,omitempty"`
+	// PrivateSHA256 is the SHA-256 of the image without its location, if that is known.
+	PrivateSHA256 string `json:"private_sha256,omitempty"`
 }
 
 // Counter names a kind of thing that an author hasn't seen yet.
@@ -143,4 +145,10 @@ type Unread struct {
 	Name  Counter   `json:"name"`
 	Count int64     `json:"count"`
 	Reset time.Time `json:"reset,omitzero"`
+}
+
+// SHA256 returns the SHA-256 of some bytes, in hex.
+func SHA256(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
 }

@@ -131,3 +131,12 @@ func (r Revision) InTransit() bool { return strings.HasPrefix(string(r), transit
 func (p Post) Mentions(ref string) bool {
 	return strings.Contains(p.Body, ref) || strings.Contains(p.Extra, ref)
 }
+
+// Slugs returns the slug of each post.
+func Slugs(heads []Head) []string {
+	slugs := make([]string, len(heads))
+	for i, head := range heads {
+		slugs[i] = head.Slug
+	}
+	return slugs
+}

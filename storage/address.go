@@ -20,31 +20,38 @@ type Address struct {
 	Path    string
 	Blog    string
 	Options url.Values
+
+	// engine is nil if no engine has the scheme.
+	engine *Engine
 }
+
+// Engine returns the address's engine, or the zero Engine if none has its scheme.
+func (a Address) Engine() Engine {
+	if a.engine == nil {
+		return Engine{}
+	}
+	return *a.engine
+}
+
+// IsZero reports whether the address is that of an Unusable store.
+func (a Address) IsZero() bool { return a.Scheme == "" }
+
+// OnServer reports whether the blog is reached over the network.
+func (a Address) OnServer() bool { return a.Engine().Kind == Server }
+
+// InFile reports whether Path is the blog's file.
+func (a Address) InFile() bool { return a.Engine().Kind == File }
+
+// InMemory reports whether the blog lasts only as long as its connection.
+func (a Address) InMemory() bool { return a.Engine().Kind == Memory }
 
 // DefaultBlog is the blog that a URL without blog= means.
 const DefaultBlog = "main"
 
-// fileScheme is that of the URLs that name a file, and no server.
-const fileScheme = "sqlite"
-
-// defaults are what the URLs of each scheme may leave out.
-var defaults = map[string]struct{ port, tlsPort, database string }{
-	"redis":     {port: "6379", database: "0"},
-	"rediss":    {port: "6379", database: "0"},
-	"cassandra": {port: "9042", database: "billet"},
-	"mysql":     {port: "3306", database: "billet"},
-	"mongodb":   {port: "27017", database: "billet"},
-	"couchdb":   {port: "5984", tlsPort: "6984", database: "billet"},
-	"neo4j":     {port: "7474", tlsPort: "7473", database: "neo4j"},
-}
-
-const sentinelPort = "26379"
-
 // URL writes the address out again, with its password.
 func (a Address) URL() string {
 	text := a.Scheme + ":"
-	if a.Scheme == fileScheme {
+	if a.InFile() {
 		text += a.Path
 	} else if server := a.server(); server != "" {
 		text += "//" + server
@@ -94,9 +101,9 @@ func absolutePath(path string) string {
 	return path
 }
 
-// Anywhere is a URL that means the same store whichever folder billet is started in.
-func (a Address) Anywhere() string {
-	if a.Scheme == fileScheme {
+// AbsoluteURL is a URL that means the same store whichever folder billet is started in.
+func (a Address) AbsoluteURL() string {
+	if a.InFile() {
 		a.Path = a.File()
 	}
 	a.Options = maps.Clone(a.Options)
@@ -108,28 +115,25 @@ func (a Address) Anywhere() string {
 	return a.URL()
 }
 
-// Identity is the same for all URLs of one blog that differ only in how they sign in.
+// StableName is the same for all URLs of one blog that differ only in how they sign in.
 // Folders are named after it, so its text must never change. To compare addresses, use Same.
-func (a Address) Identity() string {
-	if a.Scheme == fileScheme {
+func (a Address) StableName() string {
+	if a.InFile() {
 		a.Path = a.File()
 	}
 	return fmt.Sprint(a.Scheme, a.Hosts, a.Path, " ", a.Blog)
 }
 
 // Database is what follows the hosts, or else what that is by default.
-func (a Address) Database() string { return cmp.Or(a.Path, defaults[a.Scheme].database) }
+func (a Address) Database() string { return cmp.Or(a.Path, a.Engine().Database) }
 
 // Servers returns the hosts, with the usual port added to those that name none.
 func (a Address) Servers() []string {
-	usual := defaults[a.Scheme]
-	switch {
-	case a.Options.Has("master"):
-		return a.HostsOr(sentinelPort)
-	case a.AsksForTLS():
-		return a.HostsOr(cmp.Or(usual.tlsPort, usual.port))
+	engine := a.Engine()
+	if a.AsksForTLS() && engine.TLSPort != "" {
+		return a.HostsOr(engine.TLSPort)
 	}
-	return a.HostsOr(usual.port)
+	return a.HostsOr(engine.Port)
 }
 
 // HostsOr returns the hosts, with the port added to those that name none.
@@ -155,4 +159,10 @@ func (a Address) Secret(option string) (string, error) {
 		return "", Refusal(ErrDenied, fmt.Errorf("the variable that %s names isn't set", option))
 	}
 	return secret, nil
+}
+
+// PublicURL is the URL to tell others and later runs: from any folder, and without the password.
+func (a Address) PublicURL() string {
+	a.Password = ""
+	return a.AbsoluteURL()
 }

@@ -32,8 +32,9 @@ var (
 // IsURL tells a store's URL from its name.
 func IsURL(text string) bool { return strings.Contains(text, ":") }
 
-// ParseAddress reads a store's URL. Engines.Check also holds it against what its engine can do.
-func ParseAddress(text string) (Address, error) {
+// Parse reads a store's URL, and takes one with an unknown scheme for a server's.
+// Check also holds it against what its engine can do.
+func (es Engines) Parse(text string) (Address, error) {
 	scheme, rest, found := strings.Cut(strings.TrimSpace(text), ":")
 	start, err := url.Parse(scheme + ":")
 	// One letter is a Windows drive.
@@ -41,10 +42,16 @@ func ParseAddress(text string) (Address, error) {
 		return Address{}, errNotURL
 	}
 	a := Address{Scheme: start.Scheme}
+	for i := range es {
+		if slices.Contains(es[i].Schemes, a.Scheme) {
+			a.engine = &es[i]
+			break
+		}
+	}
 	rest, slashes := strings.CutPrefix(rest, "//")
 	var query string
 	switch {
-	case a.Scheme == fileScheme:
+	case a.InFile():
 		a.Path, query = cutOptions(rest)
 	case slashes || rest == "" || rest[0] == '?':
 		query, err = a.readServer(rest)

@@ -9,38 +9,55 @@ import (
 )
 
 // Same reports whether two addresses name one blog, however they sign in and whether or not they use TLS.
-// It asks no server, so two names of one host are two hosts. Each memory: store is a blog of its own.
+// It asks no server, so two names of one host are two hosts. Each store in memory is a blog of its own.
 func (a Address) Same(b Address) bool {
-	if a.kind() != b.kind() || a.Blog != b.Blog {
+	engine := a.Engine()
+	sameEngine := a.Scheme == b.Scheme || slices.Contains(engine.Schemes, b.Scheme)
+	switch {
+	case !sameEngine || a.Blog != b.Blog || a.InMemory():
 		return false
-	}
-	switch a.kind() {
-	case "memory":
-		return false
-	case fileScheme:
+	case a.InFile():
 		return sameFile(a.File(), b.File())
-	case "dynamodb":
-		sameRegion := a.Options.Get("region") == b.Options.Get("region")
-		// Two profiles may be two accounts.
-		if a.Options.Has("profile") && b.Options.Has("profile") && a.Options.Get("profile") != b.Options.Get("profile") {
-			return false
-		}
-		return slices.Equal(a.Hosts, b.Hosts) && sameRegion && a.plainEndpoint() == b.plainEndpoint()
+	case engine.SameDatabase != nil:
+		return engine.SameDatabase(a, b)
 	}
-	if a.plainDatabase() != b.plainDatabase() || a.Options.Get("master") != b.Options.Get("master") {
-		return false
-	}
-	// The hosts of a URL are of one cluster, so one in common is enough.
-	others := b.plainServers()
-	return slices.ContainsFunc(a.plainServers(), func(server string) bool { return slices.Contains(others, server) })
+	sameName := a.Database() == b.Database() || engine.CaselessDatabase && strings.EqualFold(a.Database(), b.Database())
+	return sameName && ShareServer(a.serversWithoutTLS(), b.serversWithoutTLS())
 }
 
-// kind is the scheme, less its request for TLS.
-func (a Address) kind() string {
-	if a.Scheme == "rediss" {
-		return "redis"
+// serversWithoutTLS is Servers, with the engine's usual port in place of its port for TLS.
+func (a Address) serversWithoutTLS() []string {
+	engine := a.Engine()
+	servers := a.Servers()
+	for i, server := range servers {
+		if host, found := strings.CutSuffix(server, ":"+engine.TLSPort); found {
+			servers[i] = host + ":" + engine.Port
+		}
 	}
-	return a.Scheme
+	return servers
+}
+
+// ShareServer reports whether two lists of HOST:PORT have a server in common.
+// The hosts of a URL are of one cluster, so one is enough.
+func ShareServer(first, second []string) bool {
+	for _, a := range first {
+		for _, b := range second {
+			if canonicalServer(a) == canonicalServer(b) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// canonicalServer is one spelling for all that mean the same HOST:PORT.
+func canonicalServer(server string) string {
+	parsed := url.URL{Host: server}
+	host := strings.TrimSuffix(strings.ToLower(parsed.Hostname()), ".")
+	if host == "127.0.0.1" || host == "::1" {
+		host = "localhost"
+	}
+	return net.JoinHostPort(host, parsed.Port())
 }
 
 func sameFile(a, b string) bool {
@@ -49,48 +66,8 @@ func sameFile(a, b string) bool {
 	return a == b || firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// The plain forms are one spelling for all that mean the same.
-
-func (a Address) plainDatabase() string {
-	switch a.kind() {
-	case "redis":
-		return strings.TrimLeft(a.Database(), "0")
-	case "cassandra", "neo4j":
-		return strings.ToLower(a.Database())
-	}
-	return a.Database()
-}
-
-func (a Address) plainServers() []string {
-	usual := defaults[a.Scheme]
-	servers := a.Servers()
-	for i, server := range servers {
-		parsed := url.URL{Host: server}
-		port := parsed.Port()
-		if port == usual.tlsPort {
-			port = usual.port
-		}
-		servers[i] = net.JoinHostPort(plainHost(parsed.Hostname()), port)
-	}
-	return servers
-}
-
-func (a Address) plainEndpoint() string {
-	text := a.Options.Get("endpoint")
-	endpoint, err := url.Parse(text)
-	if err != nil {
-		return text
-	}
-	port := endpoint.Port()
-	if port == "80" || port == "443" {
-		port = ""
-	}
-	return net.JoinHostPort(plainHost(endpoint.Hostname()), port) + strings.TrimSuffix(endpoint.Path, "/")
-}
-
-func plainHost(name string) string {
-	if name == "127.0.0.1" || name == "::1" {
-		return "localhost"
-	}
-	return strings.TrimSuffix(strings.ToLower(name), ".")
+// Is reports whether a URL names the same blog.
+func (a Address) Is(url string) bool {
+	other, err := Engines{a.Engine()}.Parse(url)
+	return err == nil && a.Same(other)
 }

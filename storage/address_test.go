@@ -1,4 +1,4 @@
-package storage
+package storage_test
 
 import (
 	"context"
@@ -14,18 +14,37 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/driver/cassandra"
+	"billet/storage/driver/couchdb"
+	"billet/storage/driver/dynamodb"
+	"billet/storage/driver/memory"
+	"billet/storage/driver/mongodb"
+	"billet/storage/driver/mysql"
+	"billet/storage/driver/neo4j"
+	"billet/storage/driver/redis"
+	"billet/storage/driver/sqlite"
 )
 
-func mustParse(t *testing.T, url string) Address {
+var engines = storage.Engines{
+	sqlite.Engine, redis.Engine, cassandra.Engine, mysql.Engine, dynamodb.Engine,
+	mongodb.Engine, couchdb.Engine, neo4j.Engine, memory.Engine,
+}
+
+func absolutePath(path string) string { return storage.Address{Path: path}.File() }
+
+func mustParse(t *testing.T, url string) storage.Address {
 	t.Helper()
-	a, err := ParseAddress(url)
+	a, err := engines.Parse(url)
 	if err != nil {
 		t.Fatalf("%s: %v", url, err)
 	}
 	return a
 }
 
-func TestParseAddress(t *testing.T) {
+func TestParse(t *testing.T) {
 	for url, want := range map[string]string{
 		"memory:":                          `memory [] "" "" "" main`,
 		"memory:?blog=b":                   `memory [] "" "" "" b`,
@@ -42,7 +61,7 @@ func TestParseAddress(t *testing.T) {
 		"mysql://h/db%3Fa%3Db&c":           `mysql [h] "" "" "db?a=b&c" main`,
 		"mysql://h?blog=x&blog=x":          `mysql [h] "" "" "" x`,
 	} {
-		for _, a := range []Address{mustParse(t, url), mustParse(t, mustParse(t, url).URL())} {
+		for _, a := range []storage.Address{mustParse(t, url), mustParse(t, mustParse(t, url).URL())} {
 			got := fmt.Sprintf("%s %v %q %q %q %s", a.Scheme, a.Hosts, a.User, a.Password, a.Path, a.Blog)
 			if got != want {
 				t.Errorf("%s: got %s, want %s", url, got, want)
@@ -53,7 +72,7 @@ func TestParseAddress(t *testing.T) {
 
 func TestAnAddressSurvivesBeingWrittenOut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		a := Address{
+		a := storage.Address{
 			Scheme:   "redis",
 			Hosts:    rapid.SampledFrom([][]string{nil, {"h"}, {"h:1", "[::1]:2"}}).Draw(t, "hosts"),
 			User:     rapid.String().Draw(t, "user"),
@@ -62,7 +81,7 @@ func TestAnAddressSurvivesBeingWrittenOut(t *testing.T) {
 			Blog:     "b",
 			Options:  url.Values{"blog": {"b"}, "ca": {rapid.StringN(1, -1, -1).Draw(t, "ca")}},
 		}
-		back, err := ParseAddress(a.URL())
+		back, err := storage.Engines{}.Parse(a.URL())
 		if err != nil || !reflect.DeepEqual(back, a) {
 			t.Fatalf("%s came back as %#v, %v", a.URL(), back, err)
 		}
@@ -70,7 +89,7 @@ func TestAnAddressSurvivesBeingWrittenOut(t *testing.T) {
 }
 
 func TestARequestForTLSIsObeyedOrRefused(t *testing.T) {
-	engines := Engines{{Schemes: []string{"db"}, Options: append([]string{"a-b"}, TLSOptions...)}}
+	engines := storage.Engines{{Schemes: []string{"db"}, Options: append([]string{"a-b"}, storage.TLSOptions...)}}
 	rapid.Check(t, func(t *rapid.T) {
 		server := rapid.SampledFrom([]string{"h", "h:1/", "h/db", "u:p@h/db", "u:p?@h"}).Draw(t, "server")
 		start := rapid.SampledFrom([]string{"?", "?", "&", ";", "#", "??"}).Draw(t, "start")
@@ -96,7 +115,7 @@ func TestIdentityNeverChanges(t *testing.T) {
 		"sqlite:/a b/c?.db":                   "sqlite[]" + absolutePath("/a b/c?.db") + " main",
 		"memory:":                             "memory[] main",
 	} {
-		if got := mustParse(t, url).Identity(); got != want {
+		if got := mustParse(t, url).StableName(); got != want {
 			t.Errorf("%s: got %q, want %q", url, got, want)
 		}
 	}
@@ -109,8 +128,8 @@ func TestAnywhereFindsTheCertificatesFromAnyFolder(t *testing.T) {
 	}
 	t.Chdir(dir)
 	a := mustParse(t, "redis://h?ca=ca&cert=cert&key=key")
-	anywhere := mustParse(t, a.Anywhere())
-	for _, option := range certificateOptions {
+	anywhere := mustParse(t, a.AbsoluteURL())
+	for _, option := range []string{"ca", "cert", "key"} {
 		if anywhere.Options.Get(option) != filepath.Join(dir, option) || a.Options.Get(option) != option {
 			t.Errorf("got %s, and left %s", anywhere, a)
 		}
@@ -146,9 +165,9 @@ func TestSame(t *testing.T) {
 		{"dynamodb://t?region=r&endpoint=http://a:8000"},
 	}
 	blogOf := map[string]int{}
-	for blog, urls := range blogs {
+	for i, urls := range blogs {
 		for _, url := range urls {
-			blogOf[url] = blog
+			blogOf[url] = i
 		}
 	}
 	for a := range blogOf {
@@ -164,7 +183,7 @@ func TestSame(t *testing.T) {
 }
 
 func TestNoErrorShowsThePassword(t *testing.T) {
-	engines := Engines{{Schemes: []string{"db"}, Connect: func(_ context.Context, a Address) (Driver, error) {
+	engines := storage.Engines{{Schemes: []string{"db"}, Connect: func(_ context.Context, a storage.Address) (storage.Driver, error) {
 		return nil, fmt.Errorf("%s is wrong", a.Password)
 	}}}
 	for _, url := range []string{
@@ -173,7 +192,7 @@ func TestNoErrorShowsThePassword(t *testing.T) {
 		"db://u:s3cret@[h", "db://u:s3cret@h#f", "db://u:s3cret@h?blog=%", "db://:s3cret@h", "db://u:1?s3cret=x@h",
 		"db://u:a@b?s3cret=x@h", "db://u:s3cret@h?blog=a@b", "u:s3cret@h", "db://u:s3cret\n@h:x",
 	} {
-		if _, err := engines.Open(t.Context(), "", url); err == nil || strings.Contains(err.Error(), "s3cret") {
+		if _, err := engines.Open(t.Context(), "", url, blog.Recover); err == nil || strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("%s gave %v", url, err)
 		}
 	}
@@ -181,13 +200,13 @@ func TestNoErrorShowsThePassword(t *testing.T) {
 
 func TestASilentStoreGivesItsReasonInTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		engines := Engines{{Schemes: []string{"db"}, Connect: func(ctx context.Context, _ Address) (Driver, error) {
+		engines := storage.Engines{{Schemes: []string{"db"}, Connect: func(ctx context.Context, _ storage.Address) (storage.Driver, error) {
 			<-ctx.Done()
 			return nil, ctx.Err()
 		}}}
 		start := time.Now()
-		_, err := engines.Open(t.Context(), "far", "db://h")
-		if !errors.Is(err, ErrUnavailable) || !strings.HasPrefix(err.Error(), "far: no answer") || time.Since(start) > 3*time.Second {
+		_, err := engines.Open(t.Context(), "far", "db://h", blog.Recover)
+		if !errors.Is(err, storage.ErrUnavailable) || !strings.HasPrefix(err.Error(), "far: no answer") || time.Since(start) > 3*time.Second {
 			t.Errorf("got %v after %v", err, time.Since(start))
 		}
 	})

@@ -18,7 +18,8 @@ var TLSOptions = slices.Concat([]string{"tls"}, certificateOptions)
 
 // AsksForTLS reports whether the scheme or one of the TLSOptions does.
 func (a Address) AsksForTLS() bool {
-	return a.Scheme == "rediss" || a.Options.Get("tls") == "true" || slices.ContainsFunc(certificateOptions, a.Options.Has)
+	byScheme := !a.IsZero() && a.Scheme == a.Engine().TLSScheme
+	return byScheme || a.Options.Get("tls") == "true" || slices.ContainsFunc(certificateOptions, a.Options.Has)
 }
 
 // CheckSwitch refuses an option that is given, but is neither true nor false.

@@ -1,5 +1,5 @@
-// Package storage keeps a blog in any database. Blog holds every rule, once;
-// a Driver only stores.
+// Package storage connects to any database through one port, the Driver, which
+// only stores. The blog's rules are in package blog.
 package storage
 
 import (
@@ -74,11 +74,11 @@ type Indexer interface {
 	Candidates(ctx context.Context, prefixes []string, after model.Cursor, limit int) ([]string, error)
 }
 
-// Mender is a Driver whose lists are stored apart from its posts, and so can be
+// ListRepairer is a Driver whose lists are stored apart from its posts, and so can be
 // damaged apart from them.
-type Mender interface {
-	// Mend takes some places off a list, and counts it again.
-	Mend(ctx context.Context, list model.List, strays []model.Head) error
+type ListRepairer interface {
+	// RepairList takes some places off a list, and counts it again.
+	RepairList(ctx context.Context, list model.List, strays []model.Head) error
 }
 
 // Info is what a server says of itself.
@@ -175,3 +175,9 @@ type Counter struct {
 	Owner, Name string
 	Total       int64
 }
+
+// ScanSize is about how many keys one call of a scan returns.
+const ScanSize = 1000
+
+// At returns the key of a row in the range's family and owner.
+func (r RowRange) At(key string) RowKey { return RowKey{r.Family, r.Owner, key} }

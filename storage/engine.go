@@ -18,8 +18,17 @@ type Engine struct {
 	Example string
 	// Options are those that its URLs may have, beside blog and password_env.
 	Options []string
-	// Embedded engines have no server, and so take no host, user or password.
-	Embedded bool
+	// Kind says where it keeps a blog. Only a Server takes a host, user or password.
+	Kind Kind
+	// TLSScheme is the one of the Schemes that asks for TLS, if any.
+	TLSScheme string
+	// Port and Database are what a URL may leave out. TLSPort is set if TLS has a port of its own.
+	Port, TLSPort, Database string
+	// CaselessDatabase engines ignore the case of a database's name.
+	CaselessDatabase bool
+	// SameDatabase, if set, tells whether two addresses name one database. Without
+	// it they do if they have the same name for it, and a server in common.
+	SameDatabase func(a, b Address) bool
 	// PasswordAlone engines can sign in without a user.
 	PasswordAlone bool
 	// Validate, if set, refuses an address that has a part that Connect couldn't obey. It asks no server.
@@ -28,12 +37,24 @@ type Engine struct {
 	Connect func(ctx context.Context, a Address) (Driver, error)
 }
 
+// Kind is where an engine keeps a blog.
+type Kind int
+
+const (
+	// Server engines are reached over the network.
+	Server Kind = iota
+	// File engines keep a blog in the file that the URL names.
+	File
+	// Memory engines start a new blog with each connection, and lose it at the end.
+	Memory
+)
+
 // Engines are the databases that a program was built with.
 type Engines []Engine
 
 // Check returns the engine for a URL, or what is wrong with the URL.
 func (es Engines) Check(url string) (Engine, Address, error) {
-	address, err := ParseAddress(url)
+	address, err := es.Parse(url)
 	if err != nil {
 		return Engine{}, address, err
 	}
@@ -50,7 +71,7 @@ func (es Engines) Check(url string) (Engine, Address, error) {
 // check refuses what the engine would ignore: a mistyped tls=true must not pass for a plain connection.
 func (e Engine) check(a Address) error {
 	known := []string{"blog"}
-	if !e.Embedded {
+	if e.Kind == Server {
 		known = append(known, "password_env")
 	}
 	known = append(known, e.Options...)
@@ -71,7 +92,7 @@ func (e Engine) check(a Address) error {
 func (e Engine) checkSignIn(a Address) error {
 	typed, named := a.Password != "", a.Options.Has("password_env")
 	switch {
-	case e.Embedded && (len(a.Hosts) > 0 || a.User != "" || typed):
+	case e.Kind != Server && (len(a.Hosts) > 0 || a.User != "" || typed):
 		return fmt.Errorf("a %s store has no host, user or password", a.Scheme)
 	case typed && named:
 		return errors.New("the URL has both a password and password_env=, and only one can count")
@@ -83,12 +104,12 @@ func (e Engine) checkSignIn(a Address) error {
 
 // Dial returns a store that connects when it is first used, and keeps trying
 // with each use until it has. Messages call it by name, or else by its URL.
-func (es Engines) Dial(name, url string) (*Store, error) {
+func (es Engines) Dial(name, url string, recovery Recovery) (*Store, error) {
 	engine, address, err := es.Check(url)
 	if err != nil {
 		return nil, &Error{Kind: ErrInvalid, Store: cmp.Or(name, "store"), Reason: err.Error(), Next: "correct the URL"}
 	}
-	s := newStore(cmp.Or(name, address.String()), engine, address)
+	s := newStore(cmp.Or(name, address.String()), engine, address, recovery)
 	s.engines = es
 	return s, nil
 }
@@ -99,12 +120,16 @@ func Unusable(name string, reason error) *Store {
 	if _, ok := errors.AsType[*Error](reason); !ok {
 		reason = Refusal(ErrInvalid, reason)
 	}
-	return newStore(name, Engine{Connect: func(context.Context, Address) (Driver, error) { return nil, reason }}, Address{})
+	engine := Engine{Connect: func(context.Context, Address) (Driver, error) { return nil, reason }}
+	return newStore(name, engine, Address{}, func(ctx context.Context, s *Store) error {
+		_, err := s.ready(ctx)
+		return err
+	})
 }
 
 // Open returns a store that is connected and ready.
-func (es Engines) Open(ctx context.Context, name, url string) (*Store, error) {
-	s, err := es.Dial(name, url)
+func (es Engines) Open(ctx context.Context, name, url string, recovery Recovery) (*Store, error) {
+	s, err := es.Dial(name, url, recovery)
 	if err == nil {
 		_, err = s.ready(ctx)
 	}
@@ -116,7 +141,7 @@ func (es Engines) Open(ctx context.Context, name, url string) (*Store, error) {
 
 // Probe tells what answers at a URL, and how quickly, without creating a blog there.
 func (es Engines) Probe(ctx context.Context, name, url string) (info Info, latency time.Duration, err error) {
-	s, err := es.Dial(name, url)
+	s, err := es.Dial(name, url, nil) // it never becomes ready, and so recovers nothing
 	if err != nil {
 		return info, 0, err
 	}

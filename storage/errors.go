@@ -38,12 +38,14 @@ func (e *Error) Error() string { return e.Store + ": " + e.Reason + "; " + e.Nex
 
 func (e *Error) Unwrap() error { return e.Kind }
 
-func (s *Store) fail(kind error, next, format string, args ...any) *Error {
-	return &Error{Kind: kind, Store: s.Present().Name, Reason: fmt.Sprintf(format, args...), Next: next}
+// Fail returns an error of some kind that names the store, with the next step to take.
+func (s *Store) Fail(kind error, next, format string, args ...any) *Error {
+	return &Error{Kind: kind, Store: s.Current().Name, Reason: fmt.Sprintf(format, args...), Next: next}
 }
 
-func (s *Store) invalid(reason error) *Error {
-	return s.fail(ErrInvalid, "change that and try again", "%v", reason)
+// Invalid returns the error for input that the store refuses.
+func (s *Store) Invalid(reason error) *Error {
+	return s.Fail(ErrInvalid, "change that and try again", "%v", reason)
 }
 
 // Refusal is how a driver reports an error of the kind ErrDenied or ErrInvalid.

@@ -40,13 +40,13 @@ func (s *Store) Following() *Store {
 	}
 	f := &follower{dialled: map[string]*Store{s.Address.URL(): s}}
 	f.at.Store(&stop{store: s})
-	following := &Store{Name: s.Name, Address: s.Address, Discreet: s.Discreet, follower: f}
+	following := &Store{Name: s.Name, Address: s.Address, HideAddress: s.HideAddress, recovery: s.recovery, follower: f}
 	following.Driver = guard{following}
 	return following
 }
 
-// Present returns the store that last had the blog. It follows no further move.
-func (s *Store) Present() *Store {
+// Current returns the store that last had the blog. It follows no further move.
+func (s *Store) Current() *Store {
 	if s.follower == nil {
 		return s
 	}
@@ -55,7 +55,7 @@ func (s *Store) Present() *Store {
 
 // Locate asks where the blog is now.
 func (s *Store) Locate(ctx context.Context) (*Store, error) {
-	if _, err := s.Present().state(ctx, StateAge); err != nil {
+	if _, err := s.Current().state(ctx, StateAge); err != nil {
 		return nil, err
 	}
 	return s.home(ctx)
@@ -85,7 +85,7 @@ func (s *Store) home(ctx context.Context) (*Store, error) {
 		}
 		f.at.CompareAndSwap(at, &stop{next, state.Move})
 	}
-	return nil, s.fail(ErrUnavailable, "run the last move again", "the stores that the blog has moved between point to each other")
+	return nil, s.Fail(ErrUnavailable, "run the last move again", "the stores that the blog has moved between point to each other")
 }
 
 // reach returns the store that another points to, once it has answered.
@@ -124,30 +124,30 @@ func (s *Store) leftBehind(ctx context.Context, url string, cause error) error {
 	switch {
 	case !ok || ctx.Err() != nil:
 		return cause
-	case s.Discreet:
-		return s.fail(ErrLeftBehind, "try again in a while", "the blog has moved to another store, which can't be used from here yet")
+	case s.HideAddress:
+		return s.Fail(ErrLeftBehind, "try again in a while", "the blog has moved to another store, which can't be used from here yet")
 	}
 	next := failure.Next
 	if errors.Is(cause, ErrDenied) {
 		next = "add that store in the settings, with its password"
 	}
-	return s.fail(ErrLeftBehind, next, "the blog has moved to %s, and can't be followed there: %s", url, failure.Reason)
+	return s.Fail(ErrLeftBehind, next, "the blog has moved to %s, and can't be followed there: %s", url, failure.Reason)
 }
 
 // NeedsSettingsFor reports whether reaching another store takes a secret or a
 // file of this machine's. A store that is a file was written here, and may name another.
 func (s *Store) NeedsSettingsFor(other Address) bool {
 	personal := []string{"password_env", "sentinel_password_env", "cert", "key"}
-	return len(other.Hosts) == 0 && len(s.Address.Hosts) > 0 || slices.ContainsFunc(personal, other.Options.Has)
+	return !other.OnServer() && s.Address.OnServer() || slices.ContainsFunc(personal, other.Options.Has)
 }
 
 // dialPeer follows a URL that was read from the store. Anyone who can write
 // there could have put it there, so it gets a secret or a file of this
 // machine's only if the user's own settings have the same store.
 func (s *Store) dialPeer(url string) (*Store, error) {
-	address, err := ParseAddress(url)
+	address, err := s.engines.Parse(url)
 	if err != nil {
-		return nil, s.invalid(err)
+		return nil, s.Invalid(err)
 	}
 	name, known := s.Known.find(address)
 	if known == "" && s.NeedsSettingsFor(address) {
@@ -157,23 +157,23 @@ func (s *Store) dialPeer(url string) (*Store, error) {
 	if known != "" {
 		url = known
 	}
-	if s.Discreet {
+	if s.HideAddress {
 		name = s.Name
 	}
-	peer, err := s.engines.Dial(name, url)
+	peer, err := s.engines.Dial(name, url, s.recovery)
 	if err != nil {
 		return nil, err
 	}
-	peer.Discreet, peer.Known, peer.MustExist = s.Discreet, s.Known, true
+	peer.HideAddress, peer.Known, peer.MustExist = s.HideAddress, s.Known, true
 	return peer, nil
 }
 
-// Known returns the stores in the user's settings as they are now: their URLs,
+// KnownStores returns the stores in the user's settings as they are now: their URLs,
 // with any passwords, by name. It may be nil.
-type Known func() map[string]string
+type KnownStores func() map[string]string
 
 // find returns the name and URL under which a blog is known, or "".
-func (k Known) find(address Address) (name, url string) {
+func (k KnownStores) find(address Address) (name, url string) {
 	if k == nil {
 		return "", ""
 	}

@@ -15,8 +15,8 @@ import (
 // after the gate has shut, nothing changes any more.
 const (
 	StateAge = time.Second
-	// ThawAfter is how long a writer waits on a move that shows no life before it ends the pause itself.
-	ThawAfter = 12 * time.Second
+	// PauseTimeout is how long a writer waits on a move that shows no life before it ends the pause itself.
+	PauseTimeout = 12 * time.Second
 )
 
 // States is the family of a store's one State.
@@ -27,8 +27,8 @@ const states = Table[State](States)
 // Scratches is the family in which a comparison notes its scratch blogs.
 const Scratches Family = "scratch"
 
-// OfTheBlog reports whether a family's rows are part of the blog, and so get copied.
-func (f Family) OfTheBlog() bool {
+// IsContent reports whether a family's rows are part of the blog, and so get copied.
+func (f Family) IsContent() bool {
 	return f != Intents && f != States && f != Scratches && f != Identities
 }
 
@@ -82,13 +82,13 @@ const (
 	goesThrough
 )
 
-// Exempt returns a context whose writes ignore a move. It is the move's own.
-func Exempt(ctx context.Context) context.Context {
+// IgnoreMove returns a context whose writes ignore a move. It is the move's own.
+func IgnoreMove(ctx context.Context) context.Context {
 	return context.WithValue(ctx, passKey{}, goesThrough)
 }
 
-// impatient returns a context whose writes fail in a pause, so that a read that makes them never waits.
-func impatient(ctx context.Context) context.Context {
+// NoWait returns a context whose writes fail in a pause, so that a read that makes them never waits.
+func NoWait(ctx context.Context) context.Context {
 	if ctx.Value(passKey{}) != nil {
 		return ctx
 	}
@@ -96,15 +96,15 @@ func impatient(ctx context.Context) context.Context {
 }
 
 // NoState is that of a store that has never been in a move.
-func NoState() Item[State] { return states.At("", only) }
+func NoState() Item[State] { return states.At("", OnlyKey) }
 
 // State reads the store's state.
-func (s *Store) State(ctx context.Context) (Item[State], error) { return s.Present().state(ctx, 0) }
+func (s *Store) State(ctx context.Context) (Item[State], error) { return s.Current().state(ctx, 0) }
 
 // SetState replaces a state as it was read, and reports whether that was still the stored one.
 func (s *Store) SetState(ctx context.Context, old Item[State], next State) (Item[State], bool, error) {
 	write := old.Put(next)
-	applied, err := putRow(Exempt(ctx), s.Driver, write)
+	applied, err := PutRow(IgnoreMove(ctx), s.Driver, write)
 	s.gate.mu.Lock()
 	defer s.gate.mu.Unlock()
 	s.gate.asked = time.Time{}
@@ -121,7 +121,7 @@ func (s *Store) state(ctx context.Context, age time.Duration) (Item[State], erro
 	if fresh {
 		return state, nil
 	}
-	state, err := states.Get(ctx, s.Driver, "", only)
+	state, err := states.Get(ctx, s.Driver, "", OnlyKey)
 	if err != nil {
 		return state, err
 	}
@@ -141,11 +141,17 @@ func (s *Store) stateForWriting(ctx context.Context, age time.Duration) (Item[St
 			return state, err
 		}
 	}
-	return Item[State]{}, s.fail(ErrUnavailable, "try again when it is quicker", "each answer takes over %v, which is too slow to write safely", StateAge)
+	return Item[State]{}, s.Fail(ErrUnavailable, "try again when it is quicker", "each answer takes over %v, which is too slow to write safely", StateAge)
 }
 
 // Waiting reports whether a write is waiting for a move.
-func (b *Blog) Waiting() bool { return b.store.Present().gate.waiting.Load() > 0 }
+func (s *Store) Waiting() bool { return s.Current().gate.waiting.Load() > 0 }
+
+// AwaitWrites returns once the store takes writes, or fails as a write would.
+func (s *Store) AwaitWrites(ctx context.Context) error {
+	_, err := s.admit(ctx, false)
+	return err
+}
 
 // errElsewhere is the denial of a store that the blog has left, or hasn't reached.
 var errElsewhere = fmt.Errorf("%w: the blog is elsewhere", ErrDenied)
@@ -183,19 +189,19 @@ func (s *Store) waitAtGate(ctx context.Context, toCounters bool) error {
 		switch state := item.Value; {
 		case state.OnlyCounters && !toCounters:
 			return nil
-		case s.Discreet && (state.Phase == Moved || state.Phase == Receiving):
-			return s.fail(errElsewhere, "try again in a while", "the blog is moving to another store")
+		case s.HideAddress && (state.Phase == Moved || state.Phase == Receiving):
+			return s.Fail(errElsewhere, "try again in a while", "the blog is moving to another store")
 		case state.Phase == Moved:
-			return s.fail(errElsewhere, "switch to that store to write", "the blog has moved to %s", state.Peer)
+			return s.Fail(errElsewhere, "switch to that store to write", "the blog has moved to %s", state.Peer)
 		case state.Phase == Receiving:
-			return s.fail(errElsewhere, "wait for that, or run the move again to finish it", "a blog is being moved here from %s", state.Peer)
+			return s.Fail(errElsewhere, "wait for that, or run the move again to finish it", "a blog is being moved here from %s", state.Peer)
 		case state.Phase != Paused:
 			return nil
 		case how == givesUp:
-			return s.fail(ErrUnavailable, "try again in a few seconds", "the blog is being moved")
+			return s.Fail(ErrUnavailable, "try again in a few seconds", "the blog is being moved")
 		case item.Rev != seen.Rev:
 			seen, since = item, time.Now()
-		case time.Since(since) > ThawAfter:
+		case time.Since(since) > PauseTimeout:
 			state.Phase = Leaving
 			if _, _, err := s.SetState(ctx, item, state); err != nil {
 				return err

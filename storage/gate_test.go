@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/driver/memory"
 	"billet/storage/storagetest"
 )
@@ -49,7 +50,7 @@ func TestAWriteToADistantStoreEnds(t *testing.T) {
 
 			ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 			defer cancel()
-			if _, err := store.As("ann", nil).Save(ctx, storagetest.Post("a", 0)); !errors.Is(err, c.want) || ctx.Err() != nil {
+			if _, err := blog.New(store, "ann", nil).Save(ctx, storagetest.Post("a", 0)); !errors.Is(err, c.want) || ctx.Err() != nil {
 				t.Errorf("at %v a read: got %v, %v; want %v", c.delay, err, ctx.Err(), c.want)
 			}
 		})

@@ -72,7 +72,7 @@ func putAll[W any](ctx context.Context, s *Store, put method[[]W, []bool], write
 // writer returns the store that may be written to now, and its driver.
 func (s *Store) writer(ctx context.Context) (*Store, Driver, error) {
 	// Connecting takes time, which must not pass between the gate and the write.
-	if _, err := s.Present().ready(ctx); err != nil {
+	if _, err := s.Current().ready(ctx); err != nil {
 		return nil, nil, err
 	}
 	home, err := s.admit(ctx, false)
@@ -105,7 +105,7 @@ func (g guard) BatchSize() int { return 500 }
 func (g guard) Close() error   { return g.s.Close() }
 
 func (g guard) Exists(ctx context.Context) (bool, error) {
-	_, exists, err := g.s.Peek(ctx)
+	_, exists, err := g.s.Inspect(ctx)
 	return exists, err
 }
 
@@ -157,10 +157,10 @@ func (g guard) GetRows(ctx context.Context, keys []RowKey) (map[RowKey]Row, erro
 func (g guard) PutRows(ctx context.Context, writes []RowWrite) ([]bool, error) {
 	for _, w := range writes {
 		if w.Key == "" || len(w.Key) > MaxRowKeyBytes || len(w.Owner) > MaxRowKeyBytes || len(w.Value) > MaxRowValueBytes {
-			return nil, g.s.invalid(fmt.Errorf("a %s row needs a key of 1 to %d bytes and a value of up to %d", w.Family, MaxRowKeyBytes, MaxRowValueBytes))
+			return nil, g.s.Invalid(fmt.Errorf("a %s row needs a key of 1 to %d bytes and a value of up to %d", w.Family, MaxRowKeyBytes, MaxRowValueBytes))
 		}
 		if err := model.CheckName("a row's name", w.Owner+w.Key, 2*MaxRowKeyBytes); err != nil {
-			return nil, g.s.invalid(err)
+			return nil, g.s.Invalid(err)
 		}
 	}
 	return putAll(ctx, g.s, Driver.PutRows, writes, func(w RowWrite) int { return len(w.Value) })

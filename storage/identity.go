@@ -22,16 +22,16 @@ type Identity struct {
 
 // Identity reads the blog's. One that was never copied has the zero Identity.
 func (s *Store) Identity(ctx context.Context) (Identity, error) {
-	item, err := identities.Get(ctx, s.Driver, "", only)
+	item, err := identities.Get(ctx, s.Driver, "", OnlyKey)
 	return item.Value, err
 }
 
-// Identify returns the blog's identity, which it is given if it has none.
-func (s *Store) Identify(ctx context.Context) (identity Identity, err error) {
-	err = identities.update(impatient(ctx), s.Driver, "", only, func(item *Item[Identity]) error {
+// EnsureIdentity returns the blog's identity, which it is given if it has none.
+func (s *Store) EnsureIdentity(ctx context.Context) (identity Identity, err error) {
+	err = identities.Update(NoWait(ctx), s.Driver, "", OnlyKey, func(item *Item[Identity]) error {
 		identity = item.Value
 		if identity.ID != "" {
-			return errUnchanged
+			return ErrUnchanged
 		}
 		item.Value.ID = model.NewID()
 		identity = item.Value
@@ -40,11 +40,11 @@ func (s *Store) Identify(ctx context.Context) (identity Identity, err error) {
 	return identity, err
 }
 
-// Adopt makes the store one of a blog's. Without Former, it keeps its own.
-func (s *Store) Adopt(ctx context.Context, identity Identity) error {
-	return identities.update(ctx, s.Driver, "", only, func(item *Item[Identity]) error {
+// SetIdentity makes the store one of a blog's. Without Former, it keeps its own.
+func (s *Store) SetIdentity(ctx context.Context, identity Identity) error {
+	return identities.Update(ctx, s.Driver, "", OnlyKey, func(item *Item[Identity]) error {
 		if item.Value.ID == identity.ID && identity.Former == nil {
-			return errUnchanged
+			return ErrUnchanged
 		}
 		item.Value.ID = identity.ID
 		if identity.Former != nil {
@@ -54,39 +54,24 @@ func (s *Store) Adopt(ctx context.Context, identity Identity) error {
 	})
 }
 
-// Holds reports whether a URL is this store's, or that of one that its blog has moved from.
-func (s *Store) Holds(ctx context.Context, url string) bool {
-	address, err := ParseAddress(url)
+// IsOrWasAt reports whether a URL is this store's, or that of one that its blog has moved from.
+func (s *Store) IsOrWasAt(ctx context.Context, url string) bool {
+	address, err := s.Current().engines.Parse(url)
 	if err != nil {
 		return false
 	}
-	if s.Address.Same(address) || s.Present().Address.Same(address) {
+	if s.Address.Same(address) || s.Current().Address.Same(address) {
 		return true
 	}
 	identity, _ := s.Identity(ctx) // a store that is down is known only by its URL
 	return slices.ContainsFunc(identity.Former, address.Is)
 }
 
-// CameFrom is Store.Holds.
-func (b *Blog) CameFrom(ctx context.Context, url string) bool { return b.store.Holds(ctx, url) }
-
 // FirstAddress is where the blog was before any move.
 func (s *Store) FirstAddress(ctx context.Context) (Address, error) {
 	identity, err := s.Identity(ctx)
 	if err != nil || len(identity.Former) == 0 {
-		return s.Present().Address, err
+		return s.Current().Address, err
 	}
-	return ParseAddress(identity.Former[0])
-}
-
-// Is reports whether a URL names the same blog.
-func (a Address) Is(url string) bool {
-	other, err := ParseAddress(url)
-	return err == nil && a.Same(other)
-}
-
-// Public is the URL to tell others and later runs: from any folder, and without the password.
-func (a Address) Public() string {
-	a.Password = ""
-	return a.Anywhere()
+	return s.Current().engines.Parse(identity.Former[0])
 }

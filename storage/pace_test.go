@@ -9,6 +9,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/driver/memory"
 	"billet/storage/storagetest"
 )
@@ -59,7 +60,7 @@ func TestBatchesFitTheSpeedOfTheStore(t *testing.T) {
 				posts[i] = storagetest.Post(fmt.Sprint("post-", i), i)
 			}
 			store := storagetest.Open(t, engine, "memory:")
-			_, err := store.As("ann", nil).AddAll(t.Context(), posts)
+			_, err := blog.New(store, "ann", nil).AddAll(t.Context(), posts)
 			sizes, _ := store.Driver.Sizes(t.Context(), "")
 			if err != nil || sizes[model.All] != total || len(batches) > c.mostBatches {
 				t.Errorf("%s: %d posts stored in %d batches, %v", name, sizes[model.All], len(batches), err)

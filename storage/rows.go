@@ -26,6 +26,9 @@ func Walk[T any](ctx context.Context, scan Scan[T], visit func([]T) error) error
 	}
 }
 
+// OnlyKey is the key of a row whose owner has no other in its family.
+const OnlyKey = "-"
+
 // Table is a family whose rows hold a T, as JSON.
 type Table[T any] Family
 
@@ -109,45 +112,39 @@ func (t Table[T]) Decode(row Row) (Item[T], error) {
 	return item, nil
 }
 
-func putRow(ctx context.Context, d Base, w RowWrite) (bool, error) {
+// PutRow makes one write, and reports whether it applied.
+func PutRow(ctx context.Context, d Base, w RowWrite) (bool, error) {
 	applied, err := d.PutRows(ctx, []RowWrite{w})
 	return err == nil && applied[0], err
 }
 
-func putPost(ctx context.Context, d Driver, w PostWrite) (bool, error) {
+// PutPost makes one write, and reports whether it applied.
+func PutPost(ctx context.Context, d Driver, w PostWrite) (bool, error) {
 	applied, err := d.PutPosts(ctx, []PostWrite{w})
 	return err == nil && applied[0], err
 }
 
-// update changes a row, again if someone else was quicker. change returns
-// errUnchanged to leave it as it is.
-func (t Table[T]) update(ctx context.Context, d Base, owner, key string, change func(*Item[T]) error) error {
+// Update changes a row, again if someone else was quicker. change returns
+// ErrUnchanged to leave it as it is.
+func (t Table[T]) Update(ctx context.Context, d Base, owner, key string, change func(*Item[T]) error) error {
 	for {
 		item, err := t.Get(ctx, d, owner, key)
 		if err == nil {
 			err = change(&item)
 		}
-		if errors.Is(err, errUnchanged) {
+		if errors.Is(err, ErrUnchanged) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if applied, err := putRow(ctx, d, item.Put(item.Value)); applied || err != nil {
+		if applied, err := PutRow(ctx, d, item.Put(item.Value)); applied || err != nil {
 			return err
 		}
 	}
 }
 
-// errUnchanged tells update that there is nothing to write.
-var errUnchanged = errors.New("unchanged")
-
-func values[T any](items []Item[T]) []T {
-	all := make([]T, len(items))
-	for i, item := range items {
-		all[i] = item.Value
-	}
-	return all
-}
+// ErrUnchanged tells Update that there is nothing to write.
+var ErrUnchanged = errors.New("unchanged")
 
 // Keys returns the key of each version.
 func Keys[K comparable](versions []Version[K]) []K {

@@ -22,7 +22,7 @@ const (
 	longTime = time.Minute
 )
 
-// Store is a database, as its operator holds it. Authors get a Blog.
+// Store is a database, with a connection that is made when it is first needed.
 type Store struct {
 	Name    string
 	Address Address
@@ -30,22 +30,23 @@ type Store struct {
 	// clear errors.
 	Driver Driver
 
-	// Discreet keeps addresses out of errors, for a store that visitors use. Its Name must have none.
-	Discreet bool
+	// HideAddress keeps addresses out of errors, for a store that visitors use. Its Name must have none.
+	HideAddress bool
 	// Known are the user's stores, in case the blog or its counters have moved to one of them.
-	Known Known
+	Known KnownStores
 	// MustExist refuses a blog that isn't there, in place of creating it.
 	MustExist bool
 
 	// follower is set on a store that only passes calls on, to wherever the blog is.
 	follower *follower
 
-	engines Engines
-	engine  Engine
-	gate    gate
-	pace    pace
-	latency atomic.Int64
-	down    atomic.Bool
+	engines  Engines
+	recovery Recovery
+	engine   Engine
+	gate     gate
+	pace     pace
+	latency  atomic.Int64
+	down     atomic.Bool
 
 	mu sync.Mutex
 	// attempt is the connection, or the attempt at one that is under way.
@@ -63,8 +64,8 @@ type attempt struct {
 	err    error
 }
 
-func newStore(name string, engine Engine, address Address) *Store {
-	s := &Store{Name: name, Address: address, engine: engine}
+func newStore(name string, engine Engine, address Address, recovery Recovery) *Store {
+	s := &Store{Name: name, Address: address, engine: engine, recovery: recovery}
 	s.Driver = guard{s}
 	s.background, s.stop = context.WithCancel(context.Background())
 	return s
@@ -88,7 +89,7 @@ func (s *Store) ready(ctx context.Context) (Driver, error) {
 	}
 	if first && a.err == nil {
 		// A client that may only read can't finish anything, but can still read.
-		_ = s.Recover(impatient(ctx))
+		_ = s.Recover(NoWait(ctx))
 	}
 	return a.driver, a.err
 }
@@ -132,10 +133,10 @@ func (s *Store) exists(ctx context.Context, driver Driver) (found bool, err erro
 	return found, err
 }
 
-// Peek tells what the server is and whether it has the blog. It connects by
+// Inspect tells what the server is and whether it has the blog. It connects by
 // itself, since using the store would create that.
-func (s *Store) Peek(ctx context.Context) (info Info, exists bool, _ error) {
-	s = s.Present()
+func (s *Store) Inspect(ctx context.Context) (info Info, exists bool, _ error) {
+	s = s.Current()
 	driver, err := s.connect(ctx)
 	if err != nil {
 		return info, false, err
@@ -153,17 +154,17 @@ func (s *Store) Peek(ctx context.Context) (info Info, exists bool, _ error) {
 
 // missing says why a blog may not be where its URL says.
 func (s *Store) missing() error {
-	if s.Discreet {
-		return s.fail(ErrNoBlog, "try again in a while", "the blog's store can't be used just now")
+	if s.HideAddress {
+		return s.Fail(ErrNoBlog, "try again in a while", "the blog's store can't be used just now")
 	}
-	if len(s.Address.Hosts) > 0 || s.Address.Path == "" {
+	if !s.Address.InFile() || s.Address.Path == "" {
 		const next = "check the URL and its blog=, and whether the server has restarted without its data"
-		return s.fail(ErrNoBlog, next, "the server has no blog %q", s.Address.Blog)
+		return s.Fail(ErrNoBlog, next, "the server has no blog %q", s.Address.Blog)
 	}
 	if _, err := os.Stat(s.Address.File()); errors.Is(err, fs.ErrNotExist) {
-		return s.fail(ErrNoBlog, "check the name", "no such file: %s", s.Address.File())
+		return s.Fail(ErrNoBlog, "check the name", "no such file: %s", s.Address.File())
 	}
-	return s.fail(ErrNoBlog, "check the name and its blog=", "%s has no blog %q", s.Address.File(), s.Address.Blog)
+	return s.Fail(ErrNoBlog, "check the name and its blog=", "%s has no blog %q", s.Address.File(), s.Address.Blog)
 }
 
 func (s *Store) connect(ctx context.Context) (driver Driver, err error) {
@@ -188,7 +189,7 @@ func (s *Store) Close() error {
 		return s.follower.close()
 	}
 	s.stop()
-	closed := &attempt{over: make(chan struct{}), err: s.fail(ErrUnavailable, "open it again", "the store is closed")}
+	closed := &attempt{over: make(chan struct{}), err: s.Fail(ErrUnavailable, "open it again", "the store is closed")}
 	close(closed.over)
 	s.mu.Lock()
 	a := s.attempt
@@ -201,7 +202,10 @@ func (s *Store) Close() error {
 }
 
 // Latency is how long the last call took.
-func (s *Store) Latency() time.Duration { return time.Duration(s.Present().latency.Load()) }
+func (s *Store) Latency() time.Duration { return time.Duration(s.Current().latency.Load()) }
+
+// Down reports whether the store failed to answer its last call.
+func (s *Store) Down() bool { return s.Current().down.Load() }
 
 // call runs one call of the driver.
 func (s *Store) call(ctx context.Context, limit time.Duration, do func(context.Context, Driver) error) error {
@@ -238,7 +242,7 @@ func (s *Store) timed(ctx context.Context, limit time.Duration, do func(context.
 	}
 	failure.Store = s.Name
 	s.down.Store(errors.Is(&failure, ErrUnavailable))
-	if s.Discreet {
+	if s.HideAddress {
 		failure.Reason, failure.Next = "the blog's store can't be used just now", "try again in a while"
 	}
 	if password, _ := s.password(); password != "" {

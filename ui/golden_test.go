@@ -13,7 +13,7 @@ import (
 
 	"billet/internal/config"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -319,16 +319,16 @@ func tourPeople(r *recorder) {
 	m, ctx := r.machine, r.machine.Context()
 	store, _ := r.store()
 	for _, author := range []model.Author{{Handle: "ann", Name: "Ann", Bio: "Walks.", Born: 2000}, {Handle: "bob"}} {
-		must(m, store.AddAuthor(ctx, author))
+		must(m, blog.NewAdmin(store).AddAuthor(ctx, author))
 	}
-	_, err := r.blog("bob").Request(ctx, "ann")
+	_, err := r.blog("bob").People().Request(ctx, "ann")
 	must(m, err)
 	_, err = r.blog("ann").Save(ctx, post("walk", -1))
 	must(m, err)
 	must(m, os.WriteFile("wave.png", storagetest.Picture(5000), 0o600))
 	must(m, os.Chtimes("wave.png", time.Now(), time.Now()))
 
-	r.start("bob", screen.ToThread{Thread: storage.CommentsOn(r.post("walk").Head)})
+	r.start("bob", screen.ToThread{Thread: blog.CommentsOn(r.post("walk").Head)})
 	r.shot("no comments", "")
 	r.shot("composing", "c * H i *")
 	r.shot("sent", "ctrl+s")

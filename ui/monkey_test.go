@@ -11,6 +11,7 @@ import (
 
 	"billet/internal/config"
 	"billet/model"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 	"billet/ui/keys"
 	"billet/ui/screen"
@@ -80,11 +81,11 @@ func TestRandomInputBreaksNothing(t *testing.T) {
 func storeWithPeople(m *machine) error {
 	ctx := m.Context()
 	store, _ := m.store()
-	must(m, store.AddAuthor(ctx, model.Author{Handle: "ann", Name: "山川 🍵", Bio: strings.Repeat("Long. ", 50)}))
-	for _, blog := range []struct{ me, other string }{{"ann", model.DefaultOwner}, {model.DefaultOwner, "ann"}} {
-		_, err := m.blog(blog.me).Request(ctx, blog.other)
+	must(m, blog.NewAdmin(store).AddAuthor(ctx, model.Author{Handle: "ann", Name: "山川 🍵", Bio: strings.Repeat("Long. ", 50)}))
+	for _, b := range []struct{ me, other string }{{"ann", model.DefaultOwner}, {model.DefaultOwner, "ann"}} {
+		_, err := m.blog(b.me).People().Request(ctx, b.other)
 		must(m, err)
-		_, err = m.blog(blog.me).AddPhoto(ctx, "Sea", "A wave", storagetest.Picture(1000))
+		_, err = m.blog(b.me).Albums().AddPhoto(ctx, "Sea", "A wave", storagetest.Picture(1000))
 		must(m, err)
 	}
 	_, err := m.folders.Change(func(c *config.Config) { c.Stores["other"] = "memory:" })

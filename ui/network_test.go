@@ -8,6 +8,7 @@ import (
 	"billet/internal/config"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/driver/cassandra"
 	"billet/storage/driver/couchdb"
 	"billet/storage/driver/dynamodb"
@@ -43,10 +44,10 @@ func (v *visit) savesInTheEnd(slug, body string) {
 		}
 		return err
 	})
-	heads, err := v.env.Blog.Page(v.Context(), storage.Filter{Drafts: true}, model.Cursor{}, 9)
+	heads, err := v.env.Blog.Page(v.Context(), blog.Filter{Drafts: true}, model.Cursor{}, 9)
 	saved, getErr := v.env.Blog.Get(v.Context(), slug)
 	if err := errors.Join(err, getErr); err != nil || len(heads) != 1 || saved.Body != body {
-		v.Fatalf("got the drafts %q and the text %q, %v", storage.Slugs(heads), saved.Body, err)
+		v.Fatalf("got the drafts %q and the text %q, %v", model.Slugs(heads), saved.Body, err)
 	}
 }
 
@@ -68,7 +69,7 @@ func TestWritingGoesOnWhileTheNetworkFails(t *testing.T) {
 			for packet, cut := 0, faults.Request; cut != faults.Uncut; packet += storagetest.Sized(3, 1) {
 				proxy.CutAt(packet)
 				v.types("a").presses("ctrl+s").until("the answer", func() bool { return v.failure != nil || v.notice != "" })
-				if cut = proxy.Mend(); v.failure != nil {
+				if cut = proxy.RepairList(); v.failure != nil {
 					v.sees("far: ", "still here").presses("esc")
 				}
 				body += "ab"

@@ -62,7 +62,7 @@ func New(env screen.Env, themeSetting string, first screen.Route) *Model {
 	_, m.onFeed = first.(screen.ToFeed)
 	m.own = screen.NewBase(m.env)
 	if env.Operator != nil {
-		m.home = env.Operator.Store.Present()
+		m.home = env.Operator.Store.Current()
 	}
 	if m.restyle(); env.History != nil {
 		env.History.Warn = m.warn

@@ -4,7 +4,7 @@ import (
 	"billet/internal/config"
 	"billet/internal/history"
 	"billet/internal/spell"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/screens/albums"
@@ -108,7 +108,7 @@ var places = map[*keys.Action]screen.Route{
 	keys.New:         screen.ToEditor{},
 	keys.Search:      screen.ToSearch{},
 	keys.Tags:        screen.ToTags{},
-	keys.Drafts:      screen.ToFeed{Filter: storage.Filter{Drafts: true}},
+	keys.Drafts:      screen.ToFeed{Filter: blog.Filter{Drafts: true}},
 	keys.Settings:    screen.ToSettings{},
 	keys.History:     screen.ToHistory{},
 	keys.Import:      screen.ToImport{},
@@ -134,10 +134,10 @@ func (m *Model) switchStore(operator *screen.Operator, to screen.ToStore) {
 	if old := operator.Store; old != to.Store {
 		m.Finally(func() { _ = old.Close() })
 	}
-	operator.Store, m.home = to.Store.Following(), to.Store.Present()
+	operator.Store, m.home = to.Store.Following(), to.Store.Current()
 	m.closeAll()
 	m.env.History, m.env.Shared, m.unread = history.OpenAsOperator(operator.Folders.Data, to.Author), false, 0
-	m.env.Blog = operator.Store.As(to.Author, m.env.History)
+	m.env.Blog = blog.New(operator.Store, to.Author, m.env.History)
 	m.env.Blog.CheckAuthorLater()
 	m.env.History.Warn = m.warn
 	m.Go(screen.ToFeed{})
@@ -145,7 +145,7 @@ func (m *Model) switchStore(operator *screen.Operator, to screen.ToStore) {
 	m.watchUnread()
 
 	folders, name := operator.Folders, m.home.Name
-	if _, named := operator.Config.Stores[name]; named && to.Store.Address.Scheme != "memory" {
+	if _, named := operator.Config.Stores[name]; named && !to.Store.Address.InMemory() {
 		m.Finally(func() {
 			if _, err := folders.Change(func(c *config.Config) { c.Store, c.Author = name, to.Author }); err != nil {
 				m.warn(err)

@@ -67,7 +67,7 @@ func TestFriendsShareWhatAStrangerCannotSee(t *testing.T) {
 
 	cat.sees("@cat", "Nothing has").presses("r").sees("Trip").presses("a").sees("Only friends can see").seesNo("this year").seesNo("Wall")
 	cat.presses("q enter").sees("Lovely").presses("l enter").until("the post's image", func() bool { return len(cat.View().Images) == 1 })
-	if _, err := m.blog("cat").Albums(t.Context(), "ann"); err == nil || m.post("trip").Owner == model.DefaultOwner {
+	if _, err := m.blog("cat").Albums().List(t.Context(), "ann"); err == nil || m.post("trip").Owner == model.DefaultOwner {
 		t.Error("a stranger got in")
 	}
 }

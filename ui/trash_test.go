@@ -7,6 +7,8 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 	"billet/storage/migrate"
 	"billet/storage/storagetest"
 	"billet/ui/screen"
@@ -15,9 +17,9 @@ import (
 func TestTheHistoryBringsAPostBackWhole(t *testing.T) {
 	for keys, public := range map[string]bool{"r y": true, "enter enter": false} {
 		m := newMachine(t, post("a", 0))
-		blog := m.blog(model.DefaultOwner)
-		thread := storage.CommentsOn(m.post("a").Head)
-		_, err := blog.Write(t.Context(), thread, storagetest.Note("Yes"))
+		b := m.blog(model.DefaultOwner)
+		thread := blog.CommentsOn(m.post("a").Head)
+		_, err := b.Comments().Add(t.Context(), thread, storagetest.Note("Yes"))
 		must(t, err)
 		v := m.open(screen.ToFeed{}).sees("On a").presses("x y").sees("Deleted").presses("H").sees("in the trash")
 		if public {
@@ -25,7 +27,7 @@ func TestTheHistoryBringsAPostBackWhole(t *testing.T) {
 		} else {
 			v.presses("enter").sees("This version").presses("enter").sees("unsaved")
 		}
-		notes, err := blog.Notes(t.Context(), thread, "", 10)
+		notes, err := b.Comments().Page(t.Context(), thread, "", 10)
 		if m.post("a").Draft() == public || len(notes) != 1 || err != nil {
 			t.Errorf("%s: got %+v with %v, %v", keys, m.post("a").Head, notes, err)
 		}
@@ -34,12 +36,12 @@ func TestTheHistoryBringsAPostBackWhole(t *testing.T) {
 
 func TestDiscardingANewPostRemovesItsPhoto(t *testing.T) {
 	m := newMachine(t)
-	_, err := m.blog(model.DefaultOwner).AddPhoto(t.Context(), "Sea", "", storagetest.Picture(1000))
+	_, err := m.blog(model.DefaultOwner).Albums().AddPhoto(t.Context(), "Sea", "", storagetest.Picture(1000))
 	must(t, err)
 	v := m.open(screen.ToFeed{}).presses("n").types("Trip").presses("enter enter f6").sees("Sea").presses("enter").sees("1/1")
 	v.presses("enter").sees("](photo-").presses("esc d").sees("Nothing has been").end()
 	store, _ := m.store()
-	if problems, err := store.Check(t.Context(), nil, nil); len(problems) > 0 || err != nil {
+	if problems, err := blog.NewAdmin(store).Check(t.Context(), nil, nil); len(problems) > 0 || err != nil {
 		t.Errorf("got %v, %v", problems, err)
 	}
 	m.open(screen.ToFeed{}).presses("H").sees("1 image", "in the trash")
@@ -59,16 +61,16 @@ func TestAnOpenEditorFollowsAMove(t *testing.T) {
 	m := newMachine(t, post("a", 0))
 	v := m.open(screen.ToEditor{Slug: "a"}).sees("Text of a").types("Later ")
 	from, _ := m.store()
-	to, err := m.engines.Dial("", "sqlite:"+filepath.Join(t.TempDir(), "b.db"))
+	to, err := m.engines.Dial("", "sqlite:"+filepath.Join(t.TempDir(), "b.db"), blog.Recover)
 	must(t, err)
 	defer to.Close()
 	plan, err := migrate.PlanMove(t.Context(), from, to, false, nil)
 	must(t, err)
-	_, err = plan.Run(t.Context(), storage.NoTrash, nil)
+	_, err = plan.Run(t.Context(), change.NoTrash, nil)
 	must(t, err)
 	v.until("the settings to follow", func() bool { return v.env.Operator.Config.Store == "sqlite" })
 	v.presses("ctrl+p y").until("the end", func() bool { return v.quit })
-	if got, err := to.As("", nil).Get(t.Context(), "a"); got.Body != "Later Text of a" || err != nil {
+	if got, err := blog.New(to, "", nil).Get(t.Context(), "a"); got.Body != "Later Text of a" || err != nil {
 		t.Errorf("got %q, %v", got.Body, err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"billet/internal/config"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/screen"
 )
 
@@ -18,8 +19,8 @@ type news struct {
 
 // watchUnread keeps up with where the blog is, whether it is shared, and what is unread there.
 func (m *Model) watchUnread() {
-	blog := m.env.Blog
-	screen.Run(&m.own, &m.watching, func(ctx context.Context) (news, error) { return readNews(ctx, blog) }, func(n news, err error) {
+	b := m.env.Blog
+	screen.Run(&m.own, &m.watching, func(ctx context.Context) (news, error) { return readNews(ctx, b) }, func(n news, err error) {
 		if err == nil {
 			m.env.Shared, m.unread = n.shared, n.unread
 			m.noticeMove()
@@ -34,13 +35,13 @@ func (m *Model) watchUnread() {
 	})
 }
 
-func readNews(ctx context.Context, blog *storage.Blog) (n news, err error) {
-	if err := blog.Refresh(ctx); err != nil {
+func readNews(ctx context.Context, b *blog.Blog) (n news, err error) {
+	if err := b.Refresh(ctx); err != nil {
 		return n, err
 	}
-	n.shared, err = blog.Shared(ctx)
-	if n.shared && blog.Me() != "" {
-		counters, _ := blog.Unread(ctx)
+	n.shared, err = b.People().HasAccounts(ctx)
+	if n.shared && b.Me() != "" {
+		counters, _ := b.Inbox().Unread(ctx)
 		for _, counter := range counters {
 			n.unread += counter.Count
 		}
@@ -51,10 +52,10 @@ func readNews(ctx context.Context, blog *storage.Blog) (n news, err error) {
 // noticeMove tells the operator that the blog is in another store now, and keeps the settings with it.
 func (m *Model) noticeMove() {
 	operator := m.env.Operator
-	if operator == nil || operator.Store.Present() == m.home {
+	if operator == nil || operator.Store.Current() == m.home {
 		return
 	}
-	folders, from, to := operator.Folders, m.home, operator.Store.Present()
+	folders, from, to := operator.Folders, m.home, operator.Store.Current()
 	m.home = to
 	m.Notify("The blog has moved to " + to.Name)
 	screen.Load(&m.own, new(screen.Task), func(context.Context) (config.Config, error) {

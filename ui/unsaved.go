@@ -77,7 +77,7 @@ func (m *Model) offer(texts []unsaved) {
 			}
 			first.Slot.Close()
 			if post := first.Edit.Post; post.Rev == "" && first.Thread == nil && !first.elsewhere {
-				_ = blog.Abandon(context.Background(), post.Head) // or billet check finds its images
+				_ = blog.Images().Discard(context.Background(), post.Head) // or billet check finds its images
 			}
 		})
 		m.offer(rest)

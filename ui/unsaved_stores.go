@@ -8,6 +8,7 @@ import (
 	"billet/internal/history"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 )
@@ -17,7 +18,7 @@ func isForStoreInUse(ctx context.Context, operator *screen.Operator, text histor
 	if text.URL == "" && (text.Store == "" || text.Store == operator.Store.Name) {
 		return true
 	}
-	return operator.Store.Holds(ctx, storeURL(operator, text))
+	return operator.Store.IsOrWasAt(ctx, storeURL(operator, text))
 }
 
 func storeURL(operator *screen.Operator, text history.Unsaved) string {
@@ -27,7 +28,7 @@ func storeURL(operator *screen.Operator, text history.Unsaved) string {
 // storeName returns what the settings now call a text's store, since only they
 // have its password, or else its URL.
 func storeName(operator *screen.Operator, text history.Unsaved) string {
-	return operator.Config.Find(storeURL(operator, text))
+	return operator.Config.Find(operator.Engines, storeURL(operator, text))
 }
 
 // keepUnsaved is for text that can't be restored just now.
@@ -51,7 +52,7 @@ func (m *Model) restoreThere(left history.Left) {
 	}
 	m.Notify("Connecting to " + name + "…")
 	screen.Run(&m.own, new(screen.Task), func(ctx context.Context) (bool, error) {
-		_, _, err := store.As(me, nil).Locate(ctx, left.Edit.Post.ID, cmp.Or(left.Edit.Slug, "post"))
+		_, _, err := blog.New(store, me, nil).GetByID(ctx, left.Edit.Post.ID, cmp.Or(left.Edit.Slug, "post"))
 		if err != nil {
 			_ = store.Close()
 		}
@@ -68,13 +69,13 @@ func (m *Model) restoreThere(left history.Left) {
 
 // bringHere restores another store's text in this one. Without its post, it becomes a new draft.
 func (m *Model) bringHere(left history.Left) {
-	blog, post := m.env.Blog, left.Edit.Post
+	b, post := m.env.Blog, left.Edit.Post
 	if left.Thread != nil || post.Rev == "" {
 		m.restore(left)
 		return
 	}
 	screen.Run(&m.own, new(screen.Task), func(ctx context.Context) (bool, error) {
-		_, found, err := blog.Locate(ctx, post.ID, left.Edit.Slug)
+		_, found, err := b.GetByID(ctx, post.ID, left.Edit.Slug)
 		return found, err
 	}, func(found bool, err error) {
 		if err != nil {
@@ -84,7 +85,7 @@ func (m *Model) bringHere(left history.Left) {
 		if !found {
 			post.ID, post.Rev = model.NewID(), ""
 			post.Unpublish()
-			left.Edit = storage.Edit{Post: post}
+			left.Edit = blog.Edit{Post: post}
 		}
 		m.restore(left)
 	})

@@ -11,7 +11,7 @@ import (
 	"billet/internal/config"
 	"billet/internal/history"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/screen"
 )
 
@@ -165,7 +165,7 @@ func TestAnUnsentCommentKnowsItsStoreByAnyName(t *testing.T) {
 	m, dir := newMachine(t), t.TempDir()
 	t.Chdir(dir)
 	m.uses("old", "sqlite:b.db")
-	v := m.open(screen.ToThread{Thread: storage.WallOf(model.DefaultOwner)}).sees("Nobody has")
+	v := m.open(screen.ToThread{Thread: blog.WallOf(model.DefaultOwner)}).sees("Nobody has")
 	v.presses("c").types("Unsent").sees("Unsent").end()
 
 	t.Chdir(t.TempDir())
@@ -178,7 +178,7 @@ func TestUnsavedTextWithOnlyAStoresName(t *testing.T) {
 	for store, want := range map[string]string{"local": "Now on local", "gone": "no store is called"} {
 		m := newMachine(t, post("a", 0))
 		slot := history.Open(m.folders.Data, "owner").NewSlot()
-		must(t, slot.Write(1, &history.Unsaved{Store: store, Edit: storage.Edit{Post: model.NewPost()}}))
+		must(t, slot.Write(1, &history.Unsaved{Store: store, Edit: blog.Edit{Post: model.NewPost()}}))
 		slot.Close()
 		m.uses("other", "memory:")
 		m.open(screen.ToFeed{}).sees("written for " + store).presses("r").sees(want)

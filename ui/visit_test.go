@@ -19,6 +19,7 @@ import (
 	"billet/internal/history"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/driver/memory"
 	"billet/storage/driver/sqlite"
 	"billet/storage/storagetest"
@@ -74,16 +75,16 @@ func (d switchable) PutPosts(ctx context.Context, writes []storage.PostWrite) ([
 func (m *machine) store() (*storage.Store, config.Config) {
 	c, err := m.folders.Load()
 	must(m, err)
-	store, err := m.engines.Dial(c.Store, c.Stores[c.Store])
+	store, err := m.engines.Dial(c.Store, c.Stores[c.Store], blog.Recover)
 	must(m, err)
 	store.Known = m.folders.Known
 	m.Cleanup(func() { _ = store.Close() })
 	return store, c
 }
 
-func (m *machine) blog(handle string) *storage.Blog {
+func (m *machine) blog(handle string) *blog.Blog {
 	store, _ := m.store()
-	return store.As(handle, nil)
+	return blog.New(store, handle, nil)
 }
 
 func (m *machine) post(slug string) model.Post {
@@ -135,7 +136,7 @@ func (m *machine) openAs(handle string, route screen.Route) *visit {
 	store = store.Following()
 	h := history.OpenAsOperator(m.folders.Data, handle)
 	operator := &screen.Operator{Store: store, Engines: m.engines, Folders: m.folders, Config: c, Desktop: v.desktop}
-	v.Model = New(screen.Env{Blog: store.As(handle, h), History: h, Operator: operator}, "dark", route)
+	v.Model = New(screen.Env{Blog: blog.New(store, handle, h), History: h, Operator: operator}, "dark", route)
 	m.Cleanup(v.end)
 	v.run(v.Init())
 	return v.resize(80, 24)

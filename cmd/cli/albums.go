@@ -9,30 +9,30 @@ import (
 
 	"billet/internal/userfile"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/text"
 )
 
 func (a *app) albumCommands() *cobra.Command {
 	var of, caption string
-	album := func(blog *storage.Blog, name string) model.Album {
-		return model.Album{Owner: cmp.Or(of, blog.Me()), Name: name}
+	album := func(b *blog.Blog, name string) model.Album {
+		return model.Album{Owner: cmp.Or(of, b.Me()), Name: name}
 	}
 	printPhoto := func(p model.Photo) { result(a, p, p.ID+"  "+text.Clean(p.Caption)) }
 
-	create := a.onBlog("create NAME", "Make an empty album", 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		made, err := blog.MakeAlbum(ctx, args[0])
+	create := a.onBlog("create NAME", "Make an empty album", 1, 1, func(ctx context.Context, b *blog.Blog, args []string) error {
+		made, err := b.Albums().Create(ctx, args[0])
 		if err == nil {
 			result(a, made, text.Clean(made.Name))
 		}
 		return err
 	})
-	add := a.onBlog("add ALBUM FILE...", "Add JPEG, PNG, GIF or WebP photos to an album, which is made if need be", 2, -1, func(ctx context.Context, blog *storage.Blog, args []string) error {
+	add := a.onBlog("add ALBUM FILE...", "Add JPEG, PNG, GIF or WebP photos to an album, which is made if need be", 2, -1, func(ctx context.Context, b *blog.Blog, args []string) error {
 		for _, name := range args[1:] {
 			var photo model.Photo
 			data, err := userfile.ReadImage(name)
 			if err == nil {
-				photo, err = blog.AddPhoto(ctx, args[0], caption, data)
+				photo, err = b.Albums().AddPhoto(ctx, args[0], caption, data)
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", name, err)
@@ -42,25 +42,25 @@ func (a *app) albumCommands() *cobra.Command {
 		return nil
 	})
 	add.Flags().StringVar(&caption, "caption", "", "the photos' `CAPTION`")
-	list := a.onBlog("list [HANDLE]", "List your albums, or a friend's", 0, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		albums, err := blog.Albums(ctx, handleIn(args, blog))
+	list := a.onBlog("list [HANDLE]", "List your albums, or a friend's", 0, 1, func(ctx context.Context, b *blog.Blog, args []string) error {
+		albums, err := b.Albums().List(ctx, handleIn(args, b))
 		for _, one := range albums {
 			result(a, one, a.theme().Faint.Paint(one.Updated.Format("2006-01-02"))+"  "+text.Clean(one.Name))
 		}
 		return err
 	})
-	show := a.onBlog("show ALBUM", "List an album's photos", 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		photos, err := blog.Photos(ctx, album(blog, args[0]))
+	show := a.onBlog("show ALBUM", "List an album's photos", 1, 1, func(ctx context.Context, b *blog.Blog, args []string) error {
+		photos, err := b.Albums().Photos(ctx, album(b, args[0]))
 		for _, photo := range photos {
 			printPhoto(photo)
 		}
-		if err == nil && album(blog, "").Owner != blog.Me() {
-			_ = blog.Glance(ctx, model.NewPhotos) // they were shown, also where that can't be noted
+		if err == nil && album(b, "").Owner != b.Me() {
+			_ = b.Inbox().TryReset(ctx, model.NewPhotos) // they were shown, also where that can't be noted
 		}
 		return err
 	})
-	save := a.onBlog("save ALBUM PHOTO FILE", "Write a photo to a new file", 3, 3, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		_, data, err := blog.Photo(ctx, album(blog, args[0]), args[1])
+	save := a.onBlog("save ALBUM PHOTO FILE", "Write a photo to a new file", 3, 3, func(ctx context.Context, b *blog.Blog, args []string) error {
+		_, data, err := b.Albums().Photo(ctx, album(b, args[0]), args[1])
 		if err != nil {
 			return err
 		}
@@ -69,18 +69,18 @@ func (a *app) albumCommands() *cobra.Command {
 	for _, c := range []*cobra.Command{show, save} {
 		c.Flags().StringVar(&of, "of", "", "the `HANDLE` of the friend whose album it is")
 	}
-	recaption := a.onBlog("caption ALBUM PHOTO CAPTION", "Change a photo's caption", 3, 3, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		return blog.Caption(ctx, args[0], args[1], args[2])
+	recaption := a.onBlog("caption ALBUM PHOTO CAPTION", "Change a photo's caption", 3, 3, func(ctx context.Context, b *blog.Blog, args []string) error {
+		return b.Albums().SetCaption(ctx, args[0], args[1], args[2])
 	})
 	var yes bool
-	remove := a.onBlog("rm ALBUM [PHOTO]", "Delete a photo, or a whole album, to the trash", 1, 2, func(ctx context.Context, blog *storage.Blog, args []string) error {
+	remove := a.onBlog("rm ALBUM [PHOTO]", "Delete a photo, or a whole album, to the trash", 1, 2, func(ctx context.Context, b *blog.Blog, args []string) error {
 		if err := confirm(yes, "Delete "+args[len(args)-1]+"?"); err != nil {
 			return err
 		}
 		if len(args) == 2 {
-			return blog.DeletePhoto(ctx, args[0], args[1])
+			return b.Albums().DeletePhoto(ctx, args[0], args[1])
 		}
-		return blog.DeleteAlbum(ctx, args[0])
+		return b.Albums().Delete(ctx, args[0])
 	})
 	remove.Flags().BoolVarP(&yes, "yes", "y", false, "don't ask")
 	return family("album", "Photo albums, which their owners' friends can see", create, add, list, show, save, recaption, remove)

@@ -12,6 +12,7 @@ import (
 
 	"billet/internal/trash"
 	"billet/storage"
+	"billet/storage/change"
 	"billet/ui/text"
 )
 
@@ -29,7 +30,7 @@ var errDryRun = errors.New("dry run")
 
 // carryOut prints a plan in a dry run, and otherwise runs it with the trash.
 // It asks first if there is a question, or if the plan is drastic.
-func carryOut[R any](ctx context.Context, a *app, f care, plan storage.Plan[R], question string, report storage.Report) (result R, _ error) {
+func carryOut[R any](ctx context.Context, a *app, f care, plan change.Plan[R], question string, report storage.Report) (result R, _ error) {
 	a.clearProgress()
 	if f.dryRun {
 		return result, a.printPlan(plan.Changes)
@@ -45,7 +46,7 @@ func carryOut[R any](ctx context.Context, a *app, f care, plan storage.Plan[R], 
 	return plan.Run(ctx, h, report)
 }
 
-func (a *app) printPlan(changes storage.Changes) error {
+func (a *app) printPlan(changes change.Changes) error {
 	for _, step := range changes.Steps {
 		result(a, step, text.Clean(step.String()))
 	}
@@ -58,13 +59,13 @@ func (a *app) printPlan(changes storage.Changes) error {
 	return errDryRun
 }
 
-func warnIfDrastic(changes storage.Changes) {
+func warnIfDrastic(changes change.Changes) {
 	if changes.Drastic() {
 		say("%s So billet will ask first; without a terminal it needs --yes.", changes.Warning())
 	}
 }
 
-func agree(yes bool, changes storage.Changes, question string) error {
+func agree(yes bool, changes change.Changes, question string) error {
 	if yes || !changes.Drastic() {
 		return confirm(yes || question == "", question)
 	}
@@ -92,7 +93,7 @@ func confirm(yes bool, question string) error {
 }
 
 // mentionTrash tells a person where things have gone. A job from cron would mail it every time.
-func (a *app) mentionTrash(changes storage.Changes) {
+func (a *app) mentionTrash(changes change.Changes) {
 	if changes.Destroys() && isTerminal(os.Stderr) {
 		_ = a.out.Flush() // the last flush reports it
 		say("What was removed or replaced stays in the trash for %d days; see billet trash list.", trash.Days)

@@ -17,6 +17,7 @@ import (
 
 	"billet/internal/config"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/screen"
 	"billet/ui/text"
 )
@@ -129,13 +130,13 @@ func command(use, short string, least, most int, run func(ctx context.Context, a
 }
 
 // onBlog is command for one that works on the blog in use.
-func (a *app) onBlog(use, short string, least, most int, run func(ctx context.Context, blog *storage.Blog, args []string) error) *cobra.Command {
+func (a *app) onBlog(use, short string, least, most int, run func(ctx context.Context, b *blog.Blog, args []string) error) *cobra.Command {
 	return command(use, short, least, most, func(ctx context.Context, args []string) error {
-		blog, err := a.blog(ctx)
+		b, err := a.blog(ctx)
 		if err != nil {
 			return err
 		}
-		return run(ctx, blog, args)
+		return run(ctx, b, args)
 	})
 }
 

@@ -18,6 +18,7 @@ import (
 	"billet/internal/postfile"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/screen"
 )
 
@@ -51,8 +52,8 @@ func readPostInput(name string) (in postInput, err error) {
 }
 
 // save stores a post with the file's images, and says what was decided for the author.
-func (in postInput) save(ctx context.Context, blog *storage.Blog, from string, post model.Post) (model.Post, error) {
-	post, err := in.Save(ctx, blog, from, post)
+func (in postInput) save(ctx context.Context, b *blog.Blog, from string, post model.Post) (model.Post, error) {
+	post, err := in.Save(ctx, b, from, post)
 	for _, note := range in.Notes {
 		say("%s: %s", in.name, note)
 	}
@@ -83,7 +84,7 @@ func (a *app) newCommand() *cobra.Command {
 			post.Date, post.Status = given.Date, model.Draft
 		}
 		if len(args) == 0 {
-			return a.open(ctx, screen.ToEditor{Start: &storage.Edit{Post: post}})
+			return a.open(ctx, screen.ToEditor{Start: &blog.Edit{Post: post}})
 		}
 		if name := filepath.Base(args[0]); post.Title == "" && args[0] != "-" {
 			post.Title = strings.TrimSuffix(name, filepath.Ext(name))
@@ -94,14 +95,14 @@ func (a *app) newCommand() *cobra.Command {
 		if !draft && file.Status != model.Draft {
 			post.Publish(time.Now())
 		}
-		blog, err := a.blog(ctx)
+		b, err := a.blog(ctx)
 		if err != nil {
 			return err
 		}
-		if post, err = file.save(ctx, blog, post.Slug, post); errors.Is(err, storage.ErrExists) {
+		if post, err = file.save(ctx, b, post.Slug, post); errors.Is(err, storage.ErrExists) {
 			return fmt.Errorf("%w, to give with --slug", err)
 		}
-		return a.stored(blog, post, err)
+		return a.stored(b, post, err)
 	})
 	c.Flags().StringVar(&given.Title, "title", "", "the `TITLE`")
 	c.Flags().StringArrayVar(&given.Tags, "tag", nil, "a `TAG`; repeat it for several")
@@ -120,11 +121,11 @@ func (a *app) editCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		blog, err := a.blog(ctx)
+		b, err := a.blog(ctx)
 		if err != nil {
 			return err
 		}
-		old, err := blog.Get(ctx, args[0])
+		old, err := b.Get(ctx, args[0])
 		if err != nil {
 			return err
 		}
@@ -138,7 +139,7 @@ func (a *app) editCommand() *cobra.Command {
 		} else if post.Status == model.Published {
 			post.Publish(time.Now())
 		}
-		post, err = file.save(ctx, blog, old.Slug, post)
-		return a.stored(blog, post, err)
+		post, err = file.save(ctx, b, old.Slug, post)
+		return a.stored(b, post, err)
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"billet/internal/folder"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/screen"
 	"billet/ui/text"
 )
@@ -18,26 +18,26 @@ func (a *app) folderCommands() []*cobra.Command {
 	var o folder.SyncOptions
 	var format string
 	var yes bool
-	in := a.onBlog("import PATH...", "Bring in Markdown files, a site or a WordPress export", 1, -1, func(ctx context.Context, blog *storage.Blog, args []string) error {
+	in := a.onBlog("import PATH...", "Bring in Markdown files, a site or a WordPress export", 1, -1, func(ctx context.Context, b *blog.Blog, args []string) error {
 		finish := a.reportFiles(&o.Options)
-		counts, err := folder.Import(ctx, blog, args, o.Options)
+		counts, err := folder.Import(ctx, b, args, o.Options)
 		finish()
 		return a.counted(counts, o.DryRun, err)
 	})
-	out := a.onBlog("export DIR", "Write every post as Markdown, with its images", 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
+	out := a.onBlog("export DIR", "Write every post as Markdown, with its images", 1, 1, func(ctx context.Context, b *blog.Blog, args []string) error {
 		if format != "" && !slices.Contains(folder.Formats, format) {
 			return usageError{fmt.Errorf("--format is hugo or jekyll, not %q", format)}
 		}
 		finish := a.reportFiles(&o.Options)
-		counts, err := folder.Export(ctx, blog, args[0], format, o.Options)
+		counts, err := folder.Export(ctx, b, args[0], format, o.Options)
 		finish()
-		if waiting, _ := blog.Changed(ctx); len(waiting) > 0 {
+		if waiting, _ := b.WithWorkingCopies(ctx); len(waiting) > 0 {
 			say("Changes to %s wait to be published, and weren't written.", text.Count(len(waiting), "post"))
 		}
 		return a.counted(counts, o.DryRun, err)
 	})
-	both := a.onBlog("sync DIR", "Import from a folder and export to it, in one go", 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		return a.sync(ctx, blog, args[0], o, yes)
+	both := a.onBlog("sync DIR", "Import from a folder and export to it, in one go", 1, 1, func(ctx context.Context, b *blog.Blog, args []string) error {
+		return a.sync(ctx, b, args[0], o, yes)
 	})
 	out.Flags().StringVar(&format, "format", "", "write for `hugo|jekyll`, whatever a post came from")
 	both.Flags().BoolVar(&o.Drafts, "drafts", false, "also write the drafts that the folder doesn't have")
@@ -82,9 +82,9 @@ func (a *app) counted(counts folder.Counts, dryRun bool, err error) error {
 	return err
 }
 
-func (a *app) sync(ctx context.Context, blog *storage.Blog, dir string, o folder.SyncOptions, yes bool) error {
+func (a *app) sync(ctx context.Context, b *blog.Blog, dir string, o folder.SyncOptions, yes bool) error {
 	for asked := false; ; asked = true {
-		synced, err := a.syncOnce(ctx, blog, dir, o, yes)
+		synced, err := a.syncOnce(ctx, b, dir, o, yes)
 		if err != nil {
 			return err
 		}
@@ -107,10 +107,10 @@ func (a *app) sync(ctx context.Context, blog *storage.Blog, dir string, o folder
 	}
 }
 
-func (a *app) syncOnce(ctx context.Context, blog *storage.Blog, dir string, o folder.SyncOptions, yes bool) (folder.Synced, error) {
+func (a *app) syncOnce(ctx context.Context, b *blog.Blog, dir string, o folder.SyncOptions, yes bool) (folder.Synced, error) {
 	finish := a.reportFiles(&o.Options)
 	defer finish()
-	plan, err := folder.PlanSync(ctx, blog, dir, o)
+	plan, err := folder.PlanSync(ctx, b, dir, o)
 	if err != nil {
 		return folder.Synced{}, err
 	}

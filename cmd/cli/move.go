@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"billet/storage"
+	"billet/storage/change"
 	"billet/storage/migrate"
 	"billet/ui/text"
 )
@@ -63,7 +64,7 @@ func (a *app) move(ctx context.Context, from, to *storage.Store, onlyCounters bo
 	return err
 }
 
-func moveQuestion(from, to *storage.Store, onlyCounters bool, changes storage.Changes) string {
+func moveQuestion(from, to *storage.Store, onlyCounters bool, changes change.Changes) string {
 	what, loss := "blog", "nothing is deleted"
 	if onlyCounters {
 		what = "counters"
@@ -95,6 +96,6 @@ func (a *app) rememberCounters(ctx context.Context, from, to *storage.Store) err
 	if name != "" && err == nil {
 		say("The settings now have the counters' store, as %s.", name)
 	}
-	say("On any other machine, add %s in the settings too.", to.Address.Public())
+	say("On any other machine, add %s in the settings too.", to.Address.PublicURL())
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"billet/internal/history"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // use is what a command does with the store in use.
@@ -74,7 +75,7 @@ func (a *app) dial(nameOrURL string) (*storage.Store, error) {
 }
 
 func (a *app) dialURL(name, url string) (*storage.Store, error) {
-	store, err := a.engines.Dial(name, url)
+	store, err := a.engines.Dial(name, url, blog.Recover)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +104,7 @@ func (a *app) store(ctx context.Context) (*storage.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	local := store.Name == config.Local && len(store.Address.Hosts) == 0
+	local := store.Name == config.Local && !store.Address.OnServer()
 	missing := false
 	switch {
 	case a.use == starts, a.use == changes && local:
@@ -155,7 +156,7 @@ func (a *app) history() (*history.History, error) {
 	return a.historyOf(handle), err
 }
 
-func (a *app) blog(ctx context.Context) (*storage.Blog, error) {
+func (a *app) blog(ctx context.Context) (*blog.Blog, error) {
 	handle, err := a.author()
 	if err != nil {
 		return nil, err
@@ -169,8 +170,8 @@ func (a *app) blog(ctx context.Context) (*storage.Blog, error) {
 			return nil, err
 		}
 	}
-	blog := store.As(handle, a.historyOf(handle))
-	return blog, blog.CheckAuthor(ctx)
+	b := blog.New(store, handle, a.historyOf(handle))
+	return b, b.CheckAuthor(ctx)
 }
 
 // warnIfMoved is for reading a store that the blog may have left.

@@ -17,7 +17,7 @@ import (
 
 	"billet/internal/plain"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/text"
 )
 
@@ -36,9 +36,9 @@ func family(name, short string, members ...*cobra.Command) *cobra.Command {
 }
 
 // handleIn returns the handle that is given, or else the author's.
-func handleIn(args []string, blog *storage.Blog) string { return append(args, blog.Me())[0] }
+func handleIn(args []string, b *blog.Blog) string { return append(args, b.Me())[0] }
 
-func (a *app) printProfile(p storage.Profile) {
+func (a *app) printProfile(p blog.Profile) {
 	row := a.theme().Accent.Paint(p.Handle) + "  " + text.Clean(p.Name)
 	if p.Age > 0 {
 		row += fmt.Sprintf(", %d", p.Age)
@@ -51,17 +51,17 @@ func (a *app) authorCommands() *cobra.Command {
 	add := command("add HANDLE", "Make an account", 1, 1, func(ctx context.Context, args []string) error {
 		store, err := a.store(ctx)
 		if given.Handle = args[0]; err == nil {
-			err = store.AddAuthor(ctx, given)
+			err = blog.NewAdmin(store).AddAuthor(ctx, given)
 		}
 		if err == nil {
-			a.printProfile(storage.Profile{Author: given})
+			a.printProfile(blog.Profile{Author: given})
 			say("Write as them with --as %s.", given.Handle)
 		}
 		return err
 	})
 	var edit *cobra.Command
-	edit = a.onBlog("edit", "Change your name, year of birth or bio", 0, 0, func(ctx context.Context, blog *storage.Blog, _ []string) error {
-		return blog.ChangeProfile(ctx, func(author *model.Author) {
+	edit = a.onBlog("edit", "Change your name, year of birth or bio", 0, 0, func(ctx context.Context, b *blog.Blog, _ []string) error {
+		return b.People().ChangeProfile(ctx, func(author *model.Author) {
 			for flag, set := range map[string]func(){
 				"name": func() { author.Name = given.Name }, "born": func() { author.Born = given.Born }, "bio": func() { author.Bio = given.Bio },
 			} {
@@ -76,15 +76,15 @@ func (a *app) authorCommands() *cobra.Command {
 		c.Flags().IntVar(&given.Born, "born", 0, "the `YEAR` of birth; friends see an age")
 		c.Flags().StringVar(&given.Bio, "bio", "", "a few `WORDS` about the author")
 	}
-	list := a.onBlog("list", "List the authors", 0, 0, func(ctx context.Context, blog *storage.Blog, _ []string) error {
-		profiles, err := blog.Authors(ctx)
+	list := a.onBlog("list", "List the authors", 0, 0, func(ctx context.Context, b *blog.Blog, _ []string) error {
+		profiles, err := b.People().List(ctx)
 		for _, p := range profiles {
 			a.printProfile(p)
 		}
 		return err
 	})
-	show := a.onBlog("show [HANDLE]", "Print an author's profile", 0, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		p, err := blog.Profile(ctx, handleIn(args, blog))
+	show := a.onBlog("show [HANDLE]", "Print an author's profile", 0, 1, func(ctx context.Context, b *blog.Blog, args []string) error {
+		p, err := b.People().Profile(ctx, handleIn(args, b))
 		if err == nil {
 			if a.printProfile(p); p.Bio != "" && !a.json {
 				a.print(text.CleanLines(p.Bio))
@@ -92,12 +92,12 @@ func (a *app) authorCommands() *cobra.Command {
 		}
 		return err
 	})
-	password := a.onBlog("password", "Set your password for SSH, from the terminal or stdin; an empty one removes it", 0, 0, func(ctx context.Context, blog *storage.Blog, _ []string) error {
+	password := a.onBlog("password", "Set your password for SSH, from the terminal or stdin; an empty one removes it", 0, 0, func(ctx context.Context, b *blog.Blog, _ []string) error {
 		password, err := readPassword()
 		if err != nil {
 			return err
 		}
-		return blog.SetPassword(ctx, password)
+		return b.People().SetPassword(ctx, password)
 	})
 	return family("author", "Accounts and profiles", add, edit, list, show, password, a.keyCommands())
 }
@@ -143,16 +143,16 @@ func readText(name string) (string, error) {
 
 func (a *app) keyCommands() *cobra.Command {
 	change := func(use, short string, allowed bool) *cobra.Command {
-		return a.onBlog(use, short, 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
+		return a.onBlog(use, short, 1, 1, func(ctx context.Context, b *blog.Blog, args []string) error {
 			keys, err := readText(args[0])
 			if err != nil {
 				return err
 			}
-			return blog.AllowKeys(ctx, keys, allowed)
+			return b.People().AllowKeys(ctx, keys, allowed)
 		})
 	}
-	list := a.onBlog("list", "List your SSH public keys", 0, 0, func(ctx context.Context, blog *storage.Blog, _ []string) error {
-		keys, err := blog.Keys(ctx)
+	list := a.onBlog("list", "List your SSH public keys", 0, 0, func(ctx context.Context, b *blog.Blog, _ []string) error {
+		keys, err := b.People().Keys(ctx)
 		for _, key := range keys {
 			result(a, map[string]string{"key": key}, text.Clean(key))
 		}
@@ -162,22 +162,22 @@ func (a *app) keyCommands() *cobra.Command {
 }
 
 func (a *app) friendCommands() *cobra.Command {
-	step := func(name, short string, take func(*storage.Blog, context.Context, string) (model.Relation, error)) *cobra.Command {
-		return a.onBlog(name+" HANDLE", short, 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
-			relation, err := take(blog, ctx, args[0])
+	step := func(name, short string, take func(blog.People, context.Context, string) (model.Relation, error)) *cobra.Command {
+		return a.onBlog(name+" HANDLE", short, 1, 1, func(ctx context.Context, b *blog.Blog, args []string) error {
+			relation, err := take(b.People(), ctx, args[0])
 			if err == nil {
-				result(a, storage.Profile{Author: model.Author{Handle: args[0]}, Relation: relation}, args[0]+": "+cmp.Or(relation.Describe(), "no friend"))
+				result(a, blog.Profile{Author: model.Author{Handle: args[0]}, Relation: relation}, args[0]+": "+cmp.Or(relation.Describe(), "no friend"))
 			}
 			return err
 		})
 	}
 	var requests bool
-	list := a.onBlog("list [HANDLE]", "List your friends, or a friend's", 0, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		friends, err := blog.Friends(ctx, handleIn(args, blog))
+	list := a.onBlog("list [HANDLE]", "List your friends, or a friend's", 0, 1, func(ctx context.Context, b *blog.Blog, args []string) error {
+		friends, err := b.People().Friends(ctx, handleIn(args, b))
 		if err != nil {
 			return err
 		}
-		profiles, err := blog.Authors(ctx)
+		profiles, err := b.People().List(ctx)
 		for _, p := range profiles {
 			if waiting := p.Relation == model.Asked || p.Relation == model.Asking; requests && waiting || !requests && slices.Contains(friends, p.Handle) {
 				a.printProfile(p)
@@ -187,38 +187,38 @@ func (a *app) friendCommands() *cobra.Command {
 	})
 	list.Flags().BoolVar(&requests, "requests", false, "list the requests that wait instead")
 	var p paging
-	feed := a.onBlog("feed", "List your friends' latest posts", 0, 0, func(ctx context.Context, blog *storage.Blog, _ []string) error {
-		friends, err := blog.Friends(ctx, blog.Me())
+	feed := a.onBlog("feed", "List your friends' latest posts", 0, 0, func(ctx context.Context, b *blog.Blog, _ []string) error {
+		friends, err := b.People().Friends(ctx, b.Me())
 		if err == nil && len(friends) > 0 {
-			err = a.list(ctx, blog, storage.Filter{Owners: friends}, p)
+			err = a.list(ctx, b, blog.Filter{Owners: friends}, p)
 		}
 		if err == nil {
-			_ = blog.Glance(ctx, model.NewPosts) // they were shown, also where that can't be noted
+			_ = b.Inbox().TryReset(ctx, model.NewPosts) // they were shown, also where that can't be noted
 		}
 		return err
 	})
-	remove := step("remove", "End a friendship, or take a request back", (*storage.Blog).Unfriend)
+	remove := step("remove", "End a friendship, or take a request back", blog.People.Unfriend)
 	remove.Aliases = []string{"rm"}
 	return family("friend", "Friends",
-		step("request", "Ask someone to be your friend", (*storage.Blog).Request), step("accept", "Accept a request", (*storage.Blog).Accept),
-		step("decline", "Decline a request", (*storage.Blog).Decline), remove, list, p.addTo(feed))
+		step("request", "Ask someone to be your friend", blog.People.Request), step("accept", "Accept a request", blog.People.Accept),
+		step("decline", "Decline a request", blog.People.Decline), remove, list, p.addTo(feed))
 }
 
 // threadCommands returns the three commands of comments or of walls.
-func (a *app) threadCommands(verb, target, kind string, find func(context.Context, *storage.Blog, string) (storage.Thread, error)) []*cobra.Command {
-	onThread := func(use, short string, least, most int, run func(context.Context, *storage.Blog, storage.Thread, []string) error) *cobra.Command {
-		return a.onBlog(use, short, least, most, func(ctx context.Context, blog *storage.Blog, args []string) error {
-			thread, err := find(ctx, blog, args[0])
+func (a *app) threadCommands(verb, target, kind string, find func(context.Context, *blog.Blog, string) (blog.Thread, error)) []*cobra.Command {
+	onThread := func(use, short string, least, most int, run func(context.Context, *blog.Blog, blog.Thread, []string) error) *cobra.Command {
+		return a.onBlog(use, short, least, most, func(ctx context.Context, b *blog.Blog, args []string) error {
+			thread, err := find(ctx, b, args[0])
 			if err != nil {
 				return err
 			}
-			return run(ctx, blog, thread, args)
+			return run(ctx, b, thread, args)
 		})
 	}
-	write := onThread(verb+" "+target+" FILE|-", "Write a "+kind+", in Markdown", 2, 2, func(ctx context.Context, blog *storage.Blog, t storage.Thread, args []string) (err error) {
+	write := onThread(verb+" "+target+" FILE|-", "Write a "+kind+", in Markdown", 2, 2, func(ctx context.Context, b *blog.Blog, t blog.Thread, args []string) (err error) {
 		note := model.NewNote(time.Now())
 		if note.Text, err = readText(args[1]); err == nil {
-			note, err = blog.Write(ctx, t, note)
+			note, err = b.Comments().Add(ctx, t, note)
 		}
 		if err == nil {
 			result(a, note, note.ID)
@@ -226,12 +226,12 @@ func (a *app) threadCommands(verb, target, kind string, find func(context.Contex
 		return err
 	})
 	var p paging
-	list := onThread("list "+target, "List the "+kind+"s", 1, 1, func(ctx context.Context, blog *storage.Blog, t storage.Thread, _ []string) error {
+	list := onThread("list "+target, "List the "+kind+"s", 1, 1, func(ctx context.Context, b *blog.Blog, t blog.Thread, _ []string) error {
 		skip, take, err := p.bounds()
 		for after, n, more := "", 0, true; err == nil && more && n < skip+take; {
 			var notes []model.Note
 			size := min(skip+take-n, 200)
-			notes, err = blog.Notes(ctx, t, after, size)
+			notes, err = b.Comments().Page(ctx, t, after, size)
 			for _, note := range notes {
 				if after, n = note.ID, n+1; n > skip {
 					head := a.theme().Accent.Paint(text.Clean(note.Writer())) + "  " + a.theme().Faint.Paint(text.Moment(note.At)+"  "+text.Clean(note.ID))
@@ -241,39 +241,39 @@ func (a *app) threadCommands(verb, target, kind string, find func(context.Contex
 			more = len(notes) == size
 		}
 		if err == nil {
-			_ = blog.SeenThread(ctx, t) // it was shown, also where that can't be noted
+			_ = b.Inbox().ClearThread(ctx, t) // it was shown, also where that can't be noted
 		}
 		return err
 	})
-	remove := onThread("rm "+target+" ID", "Delete a "+kind, 2, 2, func(ctx context.Context, blog *storage.Blog, t storage.Thread, args []string) error {
-		return blog.DeleteNote(ctx, t, args[1])
+	remove := onThread("rm "+target+" ID", "Delete a "+kind, 2, 2, func(ctx context.Context, b *blog.Blog, t blog.Thread, args []string) error {
+		return b.Comments().Delete(ctx, t, args[1])
 	})
 	return []*cobra.Command{write, p.addTo(list), remove}
 }
 
 func (a *app) commentCommands() *cobra.Command {
-	return family("comment", "Comments on posts", a.threadCommands("add", "SLUG", "comment", func(ctx context.Context, blog *storage.Blog, slug string) (storage.Thread, error) {
-		post, err := blog.Get(ctx, slug)
-		return storage.CommentsOn(post.Head), err
+	return family("comment", "Comments on posts", a.threadCommands("add", "SLUG", "comment", func(ctx context.Context, b *blog.Blog, slug string) (blog.Thread, error) {
+		post, err := b.Get(ctx, slug)
+		return blog.CommentsOn(post.Head), err
 	})...)
 }
 
 func (a *app) wallCommands() *cobra.Command {
-	return family("wall", "Walls, which their owners' friends can read and write on", a.threadCommands("write", "HANDLE", "wall message", func(ctx context.Context, blog *storage.Blog, handle string) (storage.Thread, error) {
-		_, err := blog.Profile(ctx, handle)
-		return storage.WallOf(handle), err
+	return family("wall", "Walls, which their owners' friends can read and write on", a.threadCommands("write", "HANDLE", "wall message", func(ctx context.Context, b *blog.Blog, handle string) (blog.Thread, error) {
+		_, err := b.People().Profile(ctx, handle)
+		return blog.WallOf(handle), err
 	})...)
 }
 
 func (a *app) inboxCommand() *cobra.Command {
-	inbox := a.onBlog("inbox", "Count what you haven't seen", 0, 0, func(ctx context.Context, blog *storage.Blog, _ []string) error {
-		unread, err := blog.Unread(ctx)
+	inbox := a.onBlog("inbox", "Count what you haven't seen", 0, 0, func(ctx context.Context, b *blog.Blog, _ []string) error {
+		unread, err := b.Inbox().Unread(ctx)
 		for _, u := range unread {
 			result(a, u, a.countRow(model.Tag{Name: string(u.Name), Count: int(u.Count)}))
 		}
 		return err
 	})
-	inbox.AddCommand(a.onBlog("reset [COUNTER...]", "Set some counters to 0, or all", 0, -1, func(ctx context.Context, blog *storage.Blog, args []string) error {
+	inbox.AddCommand(a.onBlog("reset [COUNTER...]", "Set some counters to 0, or all", 0, -1, func(ctx context.Context, b *blog.Blog, args []string) error {
 		var names []model.Counter
 		for _, name := range args {
 			names = append(names, model.Counter(name))
@@ -281,7 +281,7 @@ func (a *app) inboxCommand() *cobra.Command {
 		if names == nil {
 			names = model.Counters
 		}
-		return blog.ResetUnread(ctx, names...)
+		return b.Inbox().Reset(ctx, names...)
 	}))
 	return inbox
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/screen"
 	"billet/ui/text"
 	"billet/ui/widgets/markdown"
@@ -29,8 +29,8 @@ func (a *app) readingCommands() []*cobra.Command {
 	var raw bool
 	show := command("show SLUG", "Print a post", 1, 1, func(ctx context.Context, args []string) error { return a.show(ctx, args[0], raw) })
 	show.Flags().BoolVar(&raw, "raw", false, "print the body's bytes")
-	tags := a.onBlog("tags", "List the tags, the most used first", 0, 0, func(ctx context.Context, blog *storage.Blog, _ []string) error {
-		tags, err := blog.Tags(ctx)
+	tags := a.onBlog("tags", "List the tags, the most used first", 0, 0, func(ctx context.Context, b *blog.Blog, _ []string) error {
+		tags, err := b.Tags(ctx)
 		for _, tag := range tags {
 			result(a, tag, a.countRow(tag))
 		}
@@ -71,7 +71,7 @@ func asJSON(h model.Head) postJSON {
 	}
 }
 
-func (a *app) printHit(hit storage.Hit, q model.Query) {
+func (a *app) printHit(hit blog.Hit, q model.Query) {
 	value, t := asJSON(hit.Head), a.theme()
 	if value.Passage = hit.Passage; a.json {
 		result(a, value)
@@ -115,16 +115,16 @@ func (p paging) bounds() (skip, take int, err error) {
 	return (p.page - 1) * p.limit, p.limit, nil
 }
 
-func (a *app) list(ctx context.Context, blog *storage.Blog, filter storage.Filter, p paging) error {
+func (a *app) list(ctx context.Context, b *blog.Blog, filter blog.Filter, p paging) error {
 	skip, take, err := p.bounds()
 	if err != nil {
 		return err
 	}
 	n := 0
-	for heads, err := range blog.Pages(ctx, filter, min(skip+take, 1000)) {
+	for heads, err := range b.Pages(ctx, filter, min(skip+take, 1000)) {
 		for _, head := range heads {
 			if n++; n > skip && n <= skip+take {
-				a.printHit(storage.Hit{Head: head}, model.Query{})
+				a.printHit(blog.Hit{Head: head}, model.Query{})
 			}
 		}
 		if err != nil || n >= skip+take {
@@ -135,10 +135,10 @@ func (a *app) list(ctx context.Context, blog *storage.Blog, filter storage.Filte
 }
 
 func (a *app) listCommand() *cobra.Command {
-	var filter storage.Filter
+	var filter blog.Filter
 	var p paging
-	c := a.onBlog("list", "List posts, newest first", 0, 0, func(ctx context.Context, blog *storage.Blog, _ []string) error {
-		return a.list(ctx, blog, filter, p)
+	c := a.onBlog("list", "List posts, newest first", 0, 0, func(ctx context.Context, b *blog.Blog, _ []string) error {
+		return a.list(ctx, b, filter, p)
 	})
 	c.Flags().StringArrayVar(&filter.Tags, "tag", nil, "only posts with this `TAG`; repeat it for several")
 	c.Flags().BoolVar(&filter.AnyTag, "any", false, "with any of the tags, not all of them")
@@ -150,13 +150,13 @@ func (a *app) listCommand() *cobra.Command {
 
 func (a *app) searchCommand() *cobra.Command {
 	var p paging
-	return p.addTo(a.onBlog("search WORD...", "Find published posts that have every word", 1, -1, func(ctx context.Context, blog *storage.Blog, args []string) error {
+	return p.addTo(a.onBlog("search WORD...", "Find published posts that have every word", 1, -1, func(ctx context.Context, b *blog.Blog, args []string) error {
 		skip, take, err := p.bounds()
 		if err != nil {
 			return err
 		}
 		query := model.ParseQuery(strings.Join(args, " "))
-		return blog.Search(ctx, query, model.Cursor{}, skip+take, func(hit storage.Hit) {
+		return b.Search(ctx, query, model.Cursor{}, skip+take, func(hit blog.Hit) {
 			if skip--; skip < 0 {
 				a.printHit(hit, query)
 			}
@@ -165,11 +165,11 @@ func (a *app) searchCommand() *cobra.Command {
 }
 
 func (a *app) show(ctx context.Context, slug string, raw bool) error {
-	blog, err := a.blog(ctx)
+	b, err := a.blog(ctx)
 	if err != nil {
 		return err
 	}
-	post, err := blog.Get(ctx, slug)
+	post, err := b.Get(ctx, slug)
 	switch {
 	case err != nil:
 		return err
@@ -198,10 +198,10 @@ func (a *app) withSlugs(c *cobra.Command) *cobra.Command {
 		if len(args) > 0 {
 			return nil, cobra.ShellCompDirectiveDefault
 		}
-		if blog, err := a.blog(c.Context()); err == nil {
-			for _, filter := range []storage.Filter{{Drafts: true}, {}} {
-				heads, _ := blog.Page(c.Context(), filter, model.Cursor{}, 500)
-				slugs = append(slugs, storage.Slugs(heads)...)
+		if b, err := a.blog(c.Context()); err == nil {
+			for _, filter := range []blog.Filter{{Drafts: true}, {}} {
+				heads, _ := b.Page(c.Context(), filter, model.Cursor{}, 500)
+				slugs = append(slugs, model.Slugs(heads)...)
 			}
 		}
 		return slugs, cobra.ShellCompDirectiveNoFileComp

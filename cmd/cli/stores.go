@@ -9,6 +9,8 @@ import (
 
 	"billet/internal/history"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 	"billet/storage/migrate"
 	"billet/ui/text"
 )
@@ -54,8 +56,8 @@ func (a *app) copyCommand() *cobra.Command {
 			return err
 		}
 		for _, step := range plan.Steps {
-			if step.Action == storage.Leave {
-				say("%s", step.Stays())
+			if step.Action == change.Leave {
+				say("%s", step.DescribeLeft())
 			}
 		}
 		result(a, copied, copied.String())
@@ -103,7 +105,7 @@ func (a *app) checkCommand() *cobra.Command {
 			return err
 		}
 		report, finish := a.progress()
-		problems, err := store.Check(ctx, history.BeingWritten(a.folders.Data), report)
+		problems, err := blog.NewAdmin(store).Check(ctx, history.BeingWritten(a.folders.Data), report)
 		finish()
 		if err == nil && repair && len(problems) > 0 {
 			problems, err = a.repair(ctx, store, problems, flags, report)
@@ -132,8 +134,8 @@ func (a *app) checkCommand() *cobra.Command {
 	return flags.addTo(c)
 }
 
-func (a *app) repair(ctx context.Context, store *storage.Store, problems []storage.Problem, flags care, report storage.Report) ([]storage.Problem, error) {
-	plan, err := store.PlanRepair(ctx, problems)
+func (a *app) repair(ctx context.Context, store *storage.Store, problems []blog.Problem, flags care, report storage.Report) ([]blog.Problem, error) {
+	plan, err := blog.NewAdmin(store).PlanRepair(ctx, problems)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,7 @@ import (
 	"billet/internal/desktop"
 	"billet/internal/history"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui"
 	"billet/ui/keys"
 	"billet/ui/screen"
@@ -50,14 +51,14 @@ func (a *app) open(ctx context.Context, route screen.Route) error {
 	operator := &screen.Operator{Store: store, Engines: a.engines, Folders: a.folders, Config: a.config, Desktop: desktop.Local{}}
 	a.opened = append(a.opened, store)
 	h := history.OpenAsOperator(a.folders.Data, handle)
-	blog := store.As(handle, h)
-	blog.CheckAuthorLater()
+	b := blog.New(store, handle, h)
+	b.CheckAuthorLater()
 	if a.asFlag != "" {
-		if err := blog.CheckAuthor(ctx); errors.Is(err, storage.ErrNotFound) {
+		if err := b.CheckAuthor(ctx); errors.Is(err, storage.ErrNotFound) {
 			return err
 		}
 	}
-	env := screen.Env{Blog: blog, History: h, Speller: ui.SpellerFor(a.config), Operator: operator, Keys: bindings}
+	env := screen.Env{Blog: b, History: h, Speller: ui.SpellerFor(a.config), Operator: operator, Keys: bindings}
 	model := ui.New(env, a.config.Theme, route)
 	_, err = tea.NewProgram(model, tea.WithContext(ctx), tea.WithFPS(120)).Run()
 	model.Shutdown()

@@ -12,6 +12,7 @@ import (
 
 	"billet/internal/trash"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/text"
 )
 
@@ -27,14 +28,14 @@ func (a *app) trashCommand() *cobra.Command {
 
 // trashJSON is an item as --json prints it.
 type trashJSON struct {
-	ID    string        `json:"id"`
-	Slug  string        `json:"slug"`
-	Title string        `json:"title"`
-	Event storage.Event `json:"event"`
-	Holds string        `json:"holds,omitempty"`
-	Store string        `json:"store"`
-	Cause string        `json:"cause"`
-	Date  string        `json:"date"`
+	ID    string     `json:"id"`
+	Slug  string     `json:"slug"`
+	Title string     `json:"title"`
+	Event blog.Event `json:"event"`
+	Holds string     `json:"holds,omitempty"`
+	Store string     `json:"store"`
+	Cause string     `json:"cause"`
+	Date  string     `json:"date"`
 }
 
 func (a *app) listTrash(context.Context, []string) error {
@@ -91,7 +92,7 @@ func (a *app) restoreAll(ctx context.Context, names []string) error {
 	inUse = a.following(inUse)
 	partly := false
 	for _, name := range names {
-		choice, err := h.Trash.Find(name, func(url string) bool { return inUse.Holds(ctx, url) })
+		choice, err := h.Trash.Find(name, func(url string) bool { return inUse.IsOrWasAt(ctx, url) })
 		if err != nil {
 			return err
 		}
@@ -99,8 +100,8 @@ func (a *app) restoreAll(ctx context.Context, names []string) error {
 		if err != nil {
 			return err
 		}
-		err = trash.Restore(ctx, store.As(handle, h), choice, false, func(o trash.Outcome) {
-			a.printRestored(o, store.Present().Name)
+		err = trash.Restore(ctx, blog.New(store, handle, h), choice, false, func(o trash.Outcome) {
+			a.printRestored(o, store.Current().Name)
 			partly = partly || o.Partly
 		})
 		if err != nil {
@@ -115,10 +116,10 @@ func (a *app) restoreAll(ctx context.Context, names []string) error {
 
 // storeFor returns the store that an item was taken from, unless --store names another.
 func (a *app) storeFor(ctx context.Context, item trash.Item, inUse *storage.Store) (*storage.Store, error) {
-	if a.storeFlag != "" || inUse.Holds(ctx, item.URL) {
+	if a.storeFlag != "" || inUse.IsOrWasAt(ctx, item.URL) {
 		return inUse, nil
 	}
-	store, err := a.dialExisting(a.config.Find(item.URL))
+	store, err := a.dialExisting(a.config.Find(a.engines, item.URL))
 	if err != nil {
 		return nil, err
 	}

@@ -126,7 +126,7 @@ func (a *app) serveCommand() *cobra.Command {
 
 // watchMoves tells the operator when the blog has moved, and why it isn't served if it can't be followed.
 func watchMoves(ctx context.Context, store *storage.Store) error {
-	serving, trouble := store.Address.Public(), ""
+	serving, trouble := store.Address.PublicURL(), ""
 	for {
 		home, err := store.Locate(ctx)
 		switch {
@@ -135,8 +135,8 @@ func watchMoves(ctx context.Context, store *storage.Store) error {
 		case errors.Is(err, storage.ErrLeftBehind) && err.Error() != trouble:
 			trouble = err.Error()
 			say("billet: serving has stopped: %v", err)
-		case err == nil && (home.Address.Public() != serving || trouble != ""):
-			serving, trouble = home.Address.Public(), ""
+		case err == nil && (home.Address.PublicURL() != serving || trouble != ""):
+			serving, trouble = home.Address.PublicURL(), ""
 			say("The blog has moved to %s, and is served from there.", serving)
 		}
 		select {
@@ -163,7 +163,7 @@ func (a *app) sshServer(ctx context.Context, visitors *sshd.Server, site config.
 	if visitors.Store, err = a.store(ctx); err != nil {
 		return nil, err
 	}
-	visitors.Store.Name, visitors.Store.Discreet = cmp.Or(site.Title, "blog"), true
+	visitors.Store.Name, visitors.Store.HideAddress = cmp.Or(site.Title, "blog"), true
 	visitors.Store = a.following(visitors.Store)
 	listener, err := a.listen("ssh", address)
 	return func(ctx context.Context) error { return visitors.Serve(ctx, listener) }, err

@@ -10,30 +10,30 @@ import (
 
 	"billet/internal/trash"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/text"
 )
 
 func (a *app) writingCommands() []*cobra.Command {
-	unpublish := a.onBlog("unpublish SLUG", "Make a post a draft again", 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		post, err := blog.Unpublish(ctx, args[0])
-		return a.stored(blog, post, err)
+	unpublish := a.onBlog("unpublish SLUG", "Make a post a draft again", 1, 1, func(ctx context.Context, b *blog.Blog, args []string) error {
+		post, err := b.Unpublish(ctx, args[0])
+		return a.stored(b, post, err)
 	})
 	return []*cobra.Command{a.newCommand(), a.withSlugs(a.editCommand()), a.withSlugs(a.publishCommand()), a.withSlugs(unpublish), a.withSlugs(a.removeCommand()), a.trashCommand()}
 }
 
 // stored prints a post's slug, and on stderr what became of it and where.
-func (a *app) stored(blog *storage.Blog, post model.Post, err error) error {
+func (a *app) stored(b *blog.Blog, post model.Post, err error) error {
 	if err != nil {
 		return err
 	}
 	switch result(a, asJSON(post.Head), post.Slug); post.Status {
 	case model.Published:
-		say("Published on %s.", blog.Name())
+		say("Published on %s.", b.Name())
 	case model.Scheduled:
-		say("Scheduled on %s for %s; billet publish --due publishes it then.", blog.Name(), text.Moment(post.Date))
+		say("Scheduled on %s for %s; billet publish --due publishes it then.", b.Name(), text.Moment(post.Date))
 	default:
-		say("Saved as a draft on %s.", blog.Name())
+		say("Saved as a draft on %s.", b.Name())
 	}
 	return nil
 }
@@ -47,12 +47,12 @@ func (a *app) publishCommand() *cobra.Command {
 		if due {
 			return a.publishDue(ctx)
 		}
-		blog, err := a.blog(ctx)
+		b, err := a.blog(ctx)
 		if err != nil {
 			return err
 		}
-		post, err := blog.Publish(ctx, args[0])
-		return a.stored(blog, post, err)
+		post, err := b.Publish(ctx, args[0])
+		return a.stored(b, post, err)
 	})
 	c.Flags().BoolVar(&due, "due", false, "publish the scheduled posts whose time has come: every author's, or with --as one's")
 	return c
@@ -66,21 +66,21 @@ func (a *app) publishDue(ctx context.Context) error {
 	}
 	// Nobody watches a job from cron, so it must not sit on a store that the blog has left.
 	store = a.following(store)
-	if err := store.As(a.asFlag, nil).CheckAuthor(ctx); err != nil {
+	if err := blog.New(store, a.asFlag, nil).CheckAuthor(ctx); err != nil {
 		return err
 	}
-	due, err := store.Due(ctx)
+	due, err := blog.NewAdmin(store).Due(ctx)
 	for _, head := range due {
 		if a.asFlag != "" && head.Owner != a.asFlag || ctx.Err() != nil {
 			continue
 		}
-		blog := store.As(head.Owner, a.historyOf(head.Owner))
-		post, failure := blog.PublishDue(ctx, head)
+		b := blog.New(store, head.Owner, a.historyOf(head.Owner))
+		post, failure := b.PublishDue(ctx, head)
 		if failure != nil {
 			say("billet: %s wasn't published: %v", head.Slug, failure)
 			err = errReported
 		} else if !post.Draft() {
-			_ = a.stored(blog, post, nil)
+			_ = a.stored(b, post, nil)
 		}
 	}
 	return cmp.Or(ctx.Err(), err)
@@ -88,21 +88,21 @@ func (a *app) publishDue(ctx context.Context) error {
 
 func (a *app) removeCommand() *cobra.Command {
 	var flags care
-	return flags.addTo(a.onBlog("rm SLUG", "Delete a post, to the trash", 1, 1, func(ctx context.Context, blog *storage.Blog, args []string) error {
-		post, err := blog.Get(ctx, args[0])
+	return flags.addTo(a.onBlog("rm SLUG", "Delete a post, to the trash", 1, 1, func(ctx context.Context, b *blog.Blog, args []string) error {
+		post, err := b.Get(ctx, args[0])
 		if err != nil {
 			return err
 		}
-		plan, err := blog.PlanDelete(ctx, post.Head)
+		plan, err := b.PlanDelete(ctx, post.Head)
 		if err != nil {
 			return err
 		}
-		question := fmt.Sprintf("Delete “%s” from %s?", post.Name(), blog.Name())
+		question := fmt.Sprintf("Delete “%s” from %s?", post.Name(), b.Name())
 		if _, err := carryOut(ctx, a, flags, plan, question, nil); err != nil {
 			return err
 		}
 		result(a, asJSON(post.Head))
-		say("Deleted %s from %s. For %d days, billet trash restore %[1]s brings it back.", post.Slug, blog.Name(), trash.Days)
+		say("Deleted %s from %s. For %d days, billet trash restore %[1]s brings it back.", post.Slug, b.Name(), trash.Days)
 		return nil
 	}))
 }
@@ -114,7 +114,7 @@ func (a *app) renameTagCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		plan, err := store.PlanRenameTag(ctx, args[0], args[1])
+		plan, err := blog.NewAdmin(store).PlanRenameTag(ctx, args[0], args[1])
 		if err != nil {
 			return err
 		}

@@ -17,7 +17,7 @@ import (
 
 	"billet/internal/history"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -45,7 +45,7 @@ func (s *Server) session(session ssh.Session) {
 	_, _, hasTerminal := session.Pty()
 	switch args := session.Command(); {
 	case len(args) >= 2 && args[0] == "photo":
-		err = addPhoto(session, s.Store.As(v.author, nil), args[1], strings.Join(args[2:], " "))
+		err = addPhoto(session, blog.New(s.Store, v.author, nil), args[1], strings.Join(args[2:], " "))
 	case len(args) > 0 || !hasTerminal:
 		err = errors.New("this is a blog and no shell: connect without a command, or send a photo with: photo ALBUM [CAPTION] < FILE")
 	default:
@@ -94,15 +94,15 @@ func (v *visit) endIfDropped() {
 	}
 }
 
-func addPhoto(session ssh.Session, blog *storage.Blog, album, caption string) error {
-	if blog.Me() == "" {
+func addPhoto(session ssh.Session, b *blog.Blog, album, caption string) error {
+	if b.Me() == "" {
 		return errors.New("guests can only read")
 	}
 	data, err := io.ReadAll(io.LimitReader(session, model.MaxFileBytes+1))
 	if err != nil {
 		return err
 	}
-	photo, err := blog.AddPhoto(session.Context(), album, caption, data)
+	photo, err := b.Albums().AddPhoto(session.Context(), album, caption, data)
 	if err == nil {
 		wish.Println(session, photo.ID)
 	}
@@ -112,16 +112,16 @@ func addPhoto(session ssh.Session, blog *storage.Blog, album, caption string) er
 var errIdle = errors.New("you were idle for too long; any unsaved text is kept")
 
 func (s *Server) run(session ssh.Session, author string) error {
-	env, inputLimit := screen.Env{Blog: s.Store.As("", nil)}, int64(4<<20)
+	env, inputLimit := screen.Env{Blog: blog.New(s.Store, "", nil)}, int64(4<<20)
 	if author != "" {
 		// A handle on another blog is another person. On one that has moved, it is the same.
 		first, err := s.Store.FirstAddress(session.Context())
 		if err != nil {
 			return err
 		}
-		env.History = history.Open(filepath.Join(s.Dir, storage.Sum([]byte(first.Identity()))[:16]), author)
+		env.History = history.Open(filepath.Join(s.Dir, model.SHA256([]byte(first.StableName()))[:16]), author)
 		env.History.Discreet = true
-		env.Blog, inputLimit = s.Store.As(author, env.History), 64<<20
+		env.Blog, inputLimit = blog.New(s.Store, author, env.History), 64<<20
 	}
 	ctx, end := context.WithCancelCause(session.Context())
 	defer end(nil)

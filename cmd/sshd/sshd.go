@@ -17,6 +17,7 @@ import (
 	"golang.org/x/net/netutil"
 
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // Server is the SSH side of a blog.
@@ -79,18 +80,18 @@ func (s *Server) signIn(ctx ssh.Context) *gossh.ServerConfig {
 		NoClientAuth: true,
 		NoClientAuthCallback: func(conn gossh.ConnMetadata) (*gossh.Permissions, error) {
 			if conn.User() != "guest" {
-				if _, err := s.Store.As("", nil).Profile(ctx, conn.User()); !errors.Is(err, storage.ErrNotFound) {
+				if _, err := blog.New(s.Store, "", nil).People().Profile(ctx, conn.User()); !errors.Is(err, storage.ErrNotFound) {
 					return nil, errRefused
 				}
 			}
 			return &gossh.Permissions{}, nil
 		},
 		PublicKeyCallback: func(conn gossh.ConnMetadata, key gossh.PublicKey) (*gossh.Permissions, error) {
-			return as(conn, s.Store.HasKey(ctx, conn.User(), key))
+			return as(conn, blog.NewAdmin(s.Store).HasKey(ctx, conn.User(), key))
 		},
 		PasswordCallback: func(conn gossh.ConnMetadata, password []byte) (*gossh.Permissions, error) {
 			host, _, _ := net.SplitHostPort(conn.RemoteAddr().String())
-			return as(conn, s.throttle.try(ctx, host, func() bool { return s.Store.HasPassword(ctx, conn.User(), string(password)) }))
+			return as(conn, s.throttle.try(ctx, host, func() bool { return blog.NewAdmin(s.Store).HasPassword(ctx, conn.User(), string(password)) }))
 		},
 	}
 }

@@ -18,6 +18,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/driver/memory"
 	"billet/storage/storagetest"
 )
@@ -38,13 +39,13 @@ func newHost(t *testing.T) *host {
 	}
 	h := &host{T: t, store: storagetest.Open(t, memory.Engine, "memory:"), dir: t.TempDir()}
 	for _, handle := range []string{"ann", "bob", "cat"} {
-		must(t, h.store.AddAuthor(t.Context(), model.Author{Handle: handle}))
+		must(t, blog.NewAdmin(h.store).AddAuthor(t.Context(), model.Author{Handle: handle}))
 	}
 	must(t, exec.CommandContext(t.Context(), "ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", filepath.Join(h.dir, "key")).Run())
 	public, err := os.ReadFile(filepath.Join(h.dir, "key.pub"))
 	must(t, err)
-	must(t, h.store.As("ann", nil).AllowKeys(t.Context(), string(public), true))
-	must(t, h.store.As("bob", nil).SetPassword(t.Context(), "open sesame"))
+	must(t, blog.New(h.store, "ann", nil).People().AllowKeys(t.Context(), string(public), true))
+	must(t, blog.New(h.store, "bob", nil).People().SetPassword(t.Context(), "open sesame"))
 	must(t, os.WriteFile(filepath.Join(h.dir, "askpass"), []byte("#!/bin/sh\necho \"$PASSWORD\"\n"), 0o700))
 	h.start(time.Minute)
 	return h
@@ -152,7 +153,7 @@ func TestAPhotoComesOverStdin(t *testing.T) {
 	send := h.ssh("ann", "", "photo", "Sea", "A wave")
 	send.Stdin = bytes.NewReader(storagetest.Picture(1000))
 	must(t, send.Run())
-	if photos, err := h.store.As("ann", nil).Photos(t.Context(), model.Album{Owner: "ann", Name: "Sea"}); err != nil || photos[0].Caption != "A wave" {
+	if photos, err := blog.New(h.store, "ann", nil).Albums().Photos(t.Context(), model.Album{Owner: "ann", Name: "Sea"}); err != nil || photos[0].Caption != "A wave" {
 		t.Errorf("got %v, %v", photos, err)
 	}
 }

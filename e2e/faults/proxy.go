@@ -53,7 +53,7 @@ func NewProxy(tb testing.TB, url string) *Proxy {
 	p := &Proxy{tb: tb, fronts: map[string]string{}, left: -1, flowing: make(chan struct{})}
 	p.Resume()
 	tb.Cleanup(p.workers.Wait)
-	address, err := storage.ParseAddress(url)
+	address, err := storage.Engines{}.Parse(url)
 	storagetest.Must(tb, err)
 	if server, ok := strings.CutPrefix(address.Options.Get("endpoint"), "http://"); ok {
 		address.Options.Set("endpoint", "http://"+p.front(server))
@@ -76,8 +76,8 @@ func (p *Proxy) CutAt(n int) {
 	p.left, p.cut = n, Uncut
 }
 
-// Mend calls off a cut that is still due, and tells of one that was made.
-func (p *Proxy) Mend() Cut {
+// RepairList calls off a cut that is still due, and tells of one that was made.
+func (p *Proxy) RepairList() Cut {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.left = -1

@@ -25,7 +25,7 @@ func (f Folders) Follow(from, to *storage.Store) (_ Config, name string, _ error
 	c, err = f.Change(func(c *Config) {
 		c.Store = name
 		if !known {
-			c.Stores[name] = to.Address.Anywhere()
+			c.Stores[name] = to.Address.AbsoluteURL()
 		}
 	})
 	return c, name, err
@@ -38,7 +38,7 @@ func (f Folders) Remember(store *storage.Store) (name string, _ error) {
 	if known || err != nil {
 		return "", err
 	}
-	_, err = f.Change(func(c *Config) { c.Stores[name] = store.Address.Anywhere() })
+	_, err = f.Change(func(c *Config) { c.Stores[name] = store.Address.AbsoluteURL() })
 	return name, err
 }
 
@@ -59,8 +59,8 @@ func (c Config) nameFor(store *storage.Store) (name string, known bool) {
 
 // Find returns the name of the store that a URL leads to, since that has any
 // password, or else the URL itself.
-func (c Config) Find(url string) (nameOrURL string) {
-	address, err := storage.ParseAddress(url)
+func (c Config) Find(engines storage.Engines, url string) (nameOrURL string) {
+	address, err := engines.Parse(url)
 	for _, name := range c.Names() {
 		if err == nil && address.Is(c.Stores[name]) {
 			return name

@@ -10,6 +10,8 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 )
 
 // deletion is a post whose file is gone, or a file whose post is.
@@ -22,15 +24,15 @@ type deletion struct {
 	data []byte
 }
 
-func (d deletion) step() storage.Step {
+func (d deletion) step() change.Step {
 	if d.post.ID == "" {
-		return storage.Step{Action: storage.Remove, Kind: storage.FileKind, Key: d.name, Note: "its post was deleted"}
+		return change.Step{Action: change.Remove, Kind: change.FileKind, Key: d.name, Note: "its post was deleted"}
 	}
-	return storage.Step{Action: storage.Remove, Kind: storage.PostKind, Key: d.post.Slug, Note: d.name + " is gone"}
+	return change.Step{Action: change.Remove, Kind: change.PostKind, Key: d.post.Slug, Note: d.name + " is gone"}
 }
 
 // addSteps adds the deletions that a trial has found, unless one side looks like a mistake.
-func (s *syncer) addSteps(changes *storage.Changes, dir string) error {
+func (s *syncer) addSteps(changes *change.Changes, dir string) error {
 	files := 0
 	for _, d := range s.due {
 		changes.Steps = append(changes.Steps, d.step())
@@ -79,7 +81,7 @@ func (s *syncer) deletions(ctx context.Context) error {
 func (s *syncer) compare(ctx context.Context, l *link, post model.Post) (err error) {
 	origin, alive := l.Value, true
 	if post.ID != origin.PostID {
-		if post, alive, err = s.blog.Locate(ctx, origin.PostID, origin.Slug); err != nil {
+		if post, alive, err = s.blog.GetByID(ctx, origin.PostID, origin.Slug); err != nil {
 			return err
 		}
 	}
@@ -102,10 +104,10 @@ func (s *syncer) compare(ctx context.Context, l *link, post model.Post) (err err
 func (s *syncer) delete(ctx context.Context, d deletion) error {
 	origin := d.link.Value
 	entry := Entry{Name: d.name, Outcome: Skipped, Slug: origin.Slug, Note: "its post was deleted; --delete removes the file"}
-	side, changed := &s.out.reporter, sum(d.data) != origin.FileSum
+	side, changed := &s.out.reporter, sum(d.data) != origin.FileHash
 	if d.post.ID != "" {
 		entry.Note = "the file is gone; --delete removes its post " + d.post.Slug
-		side, changed = &s.in.reporter, textSum(d.post) != origin.TextSum || s.in.changed[d.post.ID]
+		side, changed = &s.in.reporter, textSum(d.post) != origin.TextHash || s.in.changed[d.post.ID]
 	}
 	switch {
 	case changed:
@@ -129,21 +131,21 @@ func (s *syncer) remove(ctx context.Context, d deletion) error {
 	if err := s.removeSide(ctx, d); err != nil {
 		return err
 	}
-	items := []storage.Item[storage.Origin]{{RowKey: d.link.RowKey}}
-	if err := s.blog.LoadOrigins(ctx, items); err != nil || !items[0].Exists() {
+	items := []storage.Item[blog.Origin]{{RowKey: d.link.RowKey}}
+	if err := s.blog.Origins().Load(ctx, items); err != nil || !items[0].Exists() {
 		return err
 	}
 	origin := items[0].Value
 	origin.Removed = true
-	return s.blog.PutOrigins(ctx, []storage.RowWrite{items[0].Put(origin)})
+	return s.blog.Origins().Put(ctx, []storage.RowWrite{items[0].Put(origin)})
 }
 
 func (s *syncer) removeSide(ctx context.Context, d deletion) error {
 	if d.post.ID != "" {
 		return s.blog.DeleteInto(ctx, s.bin, d.post.Head)
 	}
-	file := &storage.TrashedFile{Path: filepath.FromSlash(d.link.Value.File), Data: d.data}
-	if err := s.bin.Keep([]storage.Trashed{{PostID: d.link.Value.PostID, File: file}}); err != nil {
+	file := &change.TrashedFile{Path: filepath.FromSlash(d.link.Value.File), Data: d.data}
+	if err := s.bin.Keep([]change.Trashed{{PostID: d.link.Value.PostID, File: file}}); err != nil {
 		return err
 	}
 	return s.out.root.Remove(d.name)

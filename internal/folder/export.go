@@ -16,6 +16,7 @@ import (
 	"billet/internal/postfile"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // Formats are the tools that new files can be written for.
@@ -24,7 +25,7 @@ var Formats = []string{"hugo", "jekyll"}
 type exporter struct {
 	reporter
 	*site
-	blog  *storage.Blog
+	blog  *blog.Blog
 	links *links
 	// format is "" to let each imported post keep its own.
 	format string
@@ -40,13 +41,13 @@ type exporter struct {
 }
 
 // Export writes all published posts and the author's drafts into a folder.
-func Export(ctx context.Context, blog *storage.Blog, dir, format string, o Options) (Counts, error) {
+func Export(ctx context.Context, b *blog.Blog, dir, format string, o Options) (Counts, error) {
 	s, err := openFolder(dir, o.DryRun)
 	if err != nil {
 		return Counts{}, err
 	}
 	defer s.root.Close()
-	out := &exporter{reporter: reporter{Options: o}, site: s, blog: blog, format: format, drafts: true}
+	out := &exporter{reporter: reporter{Options: o}, site: s, blog: b, format: format, drafts: true}
 	err = out.all(ctx)
 	return out.counts, err
 }
@@ -73,9 +74,9 @@ func (out *exporter) all(ctx context.Context) (err error) {
 	}
 	out.home, out.shown = out.findHome(), map[string]bool{}
 	present, _ := fs.Glob(out.root.FS(), "[^.]*")
-	total, _, _ := out.blog.Count(ctx, storage.Filter{})
+	total, _, _ := out.blog.Count(ctx, blog.Filter{})
 	done, allNew := 0, true
-	for _, filter := range []storage.Filter{{}, {Drafts: true}} {
+	for _, filter := range []blog.Filter{{}, {Drafts: true}} {
 		for heads, err := range out.blog.Pages(ctx, filter, 100) {
 			out.Report.At("Exporting", done, max(done, total))
 			if err == nil {
@@ -114,21 +115,21 @@ func (out *exporter) findHome() string {
 }
 
 func (out *exporter) page(ctx context.Context, heads []model.Head, allNew *bool) error {
-	posts, err := out.blog.GetAll(ctx, storage.Slugs(heads))
+	posts, err := out.blog.GetAll(ctx, model.Slugs(heads))
 	if err != nil {
 		return err
 	}
 	// A post's file here tells how to write it; failing that, the one it came from.
-	models, here := make([]storage.Item[storage.Origin], len(heads)), make([]bool, len(heads))
+	models, here := make([]storage.Item[blog.Origin], len(heads)), make([]bool, len(heads))
 	for i, head := range heads {
-		models[i] = out.blog.OriginAt(head.ID, "")
+		models[i] = out.blog.Origins().At(head.ID, "")
 		for _, l := range out.links.byPost[head.ID] {
 			if out.holds(l.Value.File) {
 				models[i], here[i] = l.Item, true
 			}
 		}
 	}
-	if err := out.blog.LoadOrigins(ctx, models); err != nil {
+	if err := out.blog.Origins().Load(ctx, models); err != nil {
 		return err
 	}
 	var writes []storage.RowWrite
@@ -140,7 +141,7 @@ func (out *exporter) page(ctx context.Context, heads []model.Head, allNew *bool)
 		*allNew = *allNew && !out.follows(models[i].Value, here[i])
 		write, err := out.post(ctx, post, models[i], here[i])
 		if err != nil {
-			return errors.Join(err, out.blog.PutOrigins(context.WithoutCancel(ctx), writes))
+			return errors.Join(err, out.blog.Origins().Put(context.WithoutCancel(ctx), writes))
 		}
 		writes = append(writes, write...)
 	}
@@ -149,7 +150,7 @@ func (out *exporter) page(ctx context.Context, heads []model.Head, allNew *bool)
 
 // record notes which files were written. A store that takes no writes can still be exported.
 func (out *exporter) record(ctx context.Context, writes []storage.RowWrite) error {
-	err := out.blog.PutOrigins(ctx, writes)
+	err := out.blog.Origins().Put(ctx, writes)
 	if out.syncing || !errors.Is(err, storage.ErrDenied) {
 		return err
 	}
@@ -161,12 +162,12 @@ func (out *exporter) record(ctx context.Context, writes []storage.RowWrite) erro
 }
 
 // follows reports whether a post is written as an origin has it, rather than afresh.
-func (out *exporter) follows(origin storage.Origin, here bool) bool {
+func (out *exporter) follows(origin blog.Origin, here bool) bool {
 	return here || origin.Path != "" && (out.format == "" || out.forJekyll() == origin.Jekyll)
 }
 
 // render returns a post's file, and that file's path.
-func (out *exporter) render(post model.Post, origin storage.Origin, here bool) (name string, data []byte, err error) {
+func (out *exporter) render(post model.Post, origin blog.Origin, here bool) (name string, data []byte, err error) {
 	if !out.follows(origin, here) {
 		name = path.Join(out.home, post.Slug+".md")
 		if out.forJekyll() {
@@ -197,7 +198,7 @@ func (out *exporter) render(post model.Post, origin storage.Origin, here bool) (
 	return name, data, err
 }
 
-func (out *exporter) post(ctx context.Context, post model.Post, item storage.Item[storage.Origin], here bool) ([]storage.RowWrite, error) {
+func (out *exporter) post(ctx context.Context, post model.Post, item storage.Item[blog.Origin], here bool) ([]storage.RowWrite, error) {
 	origin := item.Value
 	name, data, err := out.render(post, origin, here)
 	entry := Entry{Name: name, Outcome: Added, Slug: post.Slug}
@@ -210,11 +211,11 @@ func (out *exporter) post(ctx context.Context, post model.Post, item storage.Ite
 	case !exists:
 	case bytes.Equal(old, data):
 		entry.Outcome = Unchanged
-	case out.follows(origin, here) && sum(old) == origin.FileSum:
+	case out.follows(origin, here) && sum(old) == origin.FileHash:
 		entry.Outcome = Updated
 	case here && out.syncing:
 		return nil, nil
-	case here && textSum(post) == origin.TextSum:
+	case here && textSum(post) == origin.TextHash:
 		entry.Outcome, entry.Note = Skipped, "the file has changed since; billet import brings that in"
 	case here:
 		entry.Outcome, entry.Note = Failed, "both the file and its post have changed; billet sync shows the two"
@@ -242,24 +243,24 @@ func (out *exporter) post(ctx context.Context, post model.Post, item storage.Ite
 		entry.Note = strings.TrimPrefix(entry.Note+"; it is published here, but stays a draft to Jekyll until you move it to _posts", "; ")
 	}
 	out.tell(entry)
-	recorded := here && !origin.Removed && origin.FileSum == sum(data) && origin.TextSum == textSum(post)
+	recorded := here && !origin.Removed && origin.FileHash == sum(data) && origin.TextHash == textSum(post)
 	if out.DryRun || recorded && slices.Equal(origin.Images, images.public) {
 		return nil, nil
 	}
 	if !here {
 		follows := out.follows(origin, here)
-		item = out.blog.OriginAt(post.ID, out.absolute(name))
-		origin = storage.Origin{Imported: follows && origin.Imported, Jekyll: inJekyll(out.absolute(name)) || follows && origin.Jekyll, Wanted: origin.Wanted}
+		item = out.blog.Origins().At(post.ID, out.absolute(name))
+		origin = blog.Origin{Imported: follows && origin.Imported, Jekyll: inJekyll(out.absolute(name)) || follows && origin.Jekyll, Wanted: origin.Wanted}
 	}
 	origin.Images, origin.Removed = images.public, false
 	return []storage.RowWrite{item.Put(out.written(origin, post, name, data))}, nil
 }
 
 // written returns an origin as it is once a post has been written to a file.
-func (s *site) written(origin storage.Origin, post model.Post, name string, data []byte) storage.Origin {
+func (s *site) written(origin blog.Origin, post model.Post, name string, data []byte) blog.Origin {
 	file, _ := postfile.Parse(data, postfile.Dialect{Jekyll: origin.Jekyll}) // it was just made
 	origin.PostID, origin.Slug, origin.File, origin.Path = post.ID, post.Slug, s.absolute(name), cmp.Or(origin.Path, name)
-	origin.FileSum, origin.TextSum, origin.Was, origin.Front = sum(data), textSum(post), post.Head, file.Front
+	origin.FileHash, origin.TextHash, origin.Was, origin.Front = sum(data), textSum(post), post.Head, file.Front
 	if origin.Wanted = cmp.Or(model.SlugFor(file.Slug), origin.Wanted); !origin.Imported {
 		origin.WasExtra = post.Extra
 	}

@@ -11,7 +11,7 @@ import (
 
 	"billet/internal/refs"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 // imageWriter writes the images of one post.
@@ -31,7 +31,7 @@ func (w *imageWriter) writeAll(ctx context.Context) error {
 	if !refs.Possible(w.post) {
 		return nil
 	}
-	attachments, err := w.blog.Attachments(ctx, w.post.Head)
+	attachments, err := w.blog.Images().List(ctx, w.post.Head)
 	for i := 0; i < len(attachments) && err == nil; i++ {
 		if w.post.Mentions(attachments[i].Ref) {
 			err = w.writeOne(ctx, attachments[i])
@@ -44,7 +44,7 @@ func (w *imageWriter) writeOne(ctx context.Context, a model.Attachment) error {
 	place, waiting := w.place(a), draftImagePath(w.file, a.Ref)
 	found, old, unread := w.image(w.file, a.Ref)
 	if unread == nil {
-		same, err := w.blog.IsCopy(ctx, a, old)
+		same, err := w.blog.Images().IsCopy(ctx, a, old)
 		if err != nil {
 			return err
 		}
@@ -104,9 +104,9 @@ func (w *imageWriter) cameFrom(a model.Attachment, name string) bool {
 
 // create writes an image, which keeps its location only in the file that it came from.
 func (w *imageWriter) create(ctx context.Context, a model.Attachment, name string) error {
-	read := w.blog.PrivateAttachment
+	read := w.blog.Images().ReadPrivate
 	if w.cameFrom(a, name) {
-		read = w.blog.Attachment
+		read = w.blog.Images().Read
 	}
 	data, err := read(ctx, w.post, a)
 	if err == nil {
@@ -161,11 +161,11 @@ func (w *imageWriter) othersShow(image string) bool {
 }
 
 // imported returns the origin of the file that a post was first imported from, if it was.
-func (ls *links) imported(postID string) storage.Origin {
+func (ls *links) imported(postID string) blog.Origin {
 	for _, l := range ls.byPost[postID] {
 		if l.Key == postID && l.Value.Imported {
 			return l.Value
 		}
 	}
-	return storage.Origin{}
+	return blog.Origin{}
 }

@@ -14,7 +14,8 @@ import (
 
 	"billet/internal/refs"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 	"billet/storage/driver/memory"
 	"billet/storage/storagetest"
 )
@@ -24,7 +25,7 @@ var must = storagetest.Must
 // desk is a blog and a folder.
 type desk struct {
 	*testing.T
-	blog *storage.Blog
+	blog *blog.Blog
 	dir  string
 	// notes has what the last run said, a line for each file.
 	notes string
@@ -33,7 +34,7 @@ type desk struct {
 type files = map[string]string
 
 func newDesk(t *testing.T, content files) *desk {
-	d := &desk{T: t, blog: storagetest.Open(t, memory.Engine, "memory:").As("ann", nil), dir: t.TempDir()}
+	d := &desk{T: t, blog: blog.New(storagetest.Open(t, memory.Engine, "memory:"), "ann", nil), dir: t.TempDir()}
 	d.write(content)
 	return d
 }
@@ -92,10 +93,10 @@ func (d *desk) change(slug string, change func(*model.Post)) {
 	must(d, err)
 }
 
-func (d *desk) slugs(filter storage.Filter) string {
+func (d *desk) slugs(filter blog.Filter) string {
 	heads, err := d.blog.Page(d.Context(), filter, model.Cursor{}, 100)
 	must(d, err)
-	return strings.Join(slices.Sorted(slices.Values(storage.Slugs(heads))), " ")
+	return strings.Join(slices.Sorted(slices.Values(model.Slugs(heads))), " ")
 }
 
 func page(matter string) string {
@@ -130,10 +131,10 @@ func TestASiteComesInAndGoesOutUnchanged(t *testing.T) {
 	dry.DryRun = true
 	d.expect(Import(t.Context(), d.blog, []string{d.dir}, dry))("6 added")
 	d.imports()("6 added, 0 updated, 0 unchanged, 6 skipped (1 of", "broken.md failed line 2", "Thumbs.db skipped", "missing images: gone.png, ../../../outside.png", "so this one is soup-2")
-	if got := d.slugs(storage.Filter{}) + ", " + d.slugs(storage.Filter{Drafts: true}) + ", " + d.slugs(storage.Filter{Lang: "fr"}); got != "note soup soup-2 soup-fr, later plan, soup-fr" {
+	if got := d.slugs(blog.Filter{}) + ", " + d.slugs(blog.Filter{Drafts: true}) + ", " + d.slugs(blog.Filter{Lang: "fr"}); got != "note soup soup-2 soup-fr, later plan, soup-fr" {
 		t.Errorf("got %s", got)
 	}
-	pasts, err := d.blog.Pasts(t.Context(), []model.Head{d.post("soup-fr").Head})
+	pasts, err := d.blog.Origins().Provenance(t.Context(), []model.Head{d.post("soup-fr").Head})
 	if err != nil || pasts[0].Address != "/fr/2021/soupe/" || pasts[0].Translations[0].Slug != "soup-2" {
 		t.Errorf("got %+v, %v", pasts, err)
 	}
@@ -172,8 +173,8 @@ func TestImportingAgain(t *testing.T) {
 	must(t, os.Rename(filepath.Join(d.dir, "d.md"), filepath.Join(d.dir, "e.md")))
 	d.write(files{"a.md": page("title: A2"), "b.md": page("title: B2"), "c.md": page("title: C2")})
 	d.imports()("0 added, 1 updated, 1 unchanged, 2 skipped", "both the file and its post b", "deleted here")
-	if d.post("a").Title != "A2" || d.post("b").Body != "Mine." || d.slugs(storage.Filter{}) != "a b d" {
-		t.Errorf("got %s", d.slugs(storage.Filter{}))
+	if d.post("a").Title != "A2" || d.post("b").Body != "Mine." || d.slugs(blog.Filter{}) != "a b d" {
+		t.Errorf("got %s", d.slugs(blog.Filter{}))
 	}
 }
 
@@ -183,8 +184,8 @@ func TestJekyllIsReadAsJekyllDoes(t *testing.T) {
 		"_posts/2020-1-2-Soup.markdown": "---\ntags: hot food\ncategory: Home cooking\n---\n", "_posts/2020-01-03-hid.md": "---\npublished: false\n---\n",
 	})
 	d.imports()("3 added")
-	pasts, _ := d.blog.Pasts(t.Context(), []model.Head{d.post("soup").Head})
-	if got := fmt.Sprintf("%q %s %s", d.post("soup").Tags, pasts[0].Address, d.slugs(storage.Filter{Drafts: true})); got != `["hot" "food" "Home cooking"] /home cooking/2020/01/02/Soup/ hid idea` {
+	pasts, _ := d.blog.Origins().Provenance(t.Context(), []model.Head{d.post("soup").Head})
+	if got := fmt.Sprintf("%q %s %s", d.post("soup").Tags, pasts[0].Address, d.slugs(blog.Filter{Drafts: true})); got != `["hot" "food" "Home cooking"] /home cooking/2020/01/02/Soup/ hid idea` {
 		t.Errorf("got %s", got)
 	}
 }
@@ -194,7 +195,7 @@ func TestNothingOutsideTheFolderIsRead(t *testing.T) {
 	must(t, os.Symlink("../secret.md", filepath.Join(d.dir, "blog", "link.md")))
 	must(t, os.Symlink("../secret.png", filepath.Join(d.dir, "blog", "link.png")))
 	d.imports("blog")("1 added", "link.md failed")
-	if images, err := d.blog.Attachments(t.Context(), d.post("a").Head); len(images) > 0 || err != nil {
+	if images, err := d.blog.Images().List(t.Context(), d.post("a").Head); len(images) > 0 || err != nil {
 		t.Errorf("got %v, %v", images, err)
 	}
 }
@@ -207,7 +208,7 @@ func TestNewPostsGoOutForHugoOrJekyll(t *testing.T) {
 		_, err := d.blog.Save(t.Context(), post)
 		must(t, err)
 	}
-	must(t, d.blog.Attach(t.Context(), soup.Head, model.Attachment{Ref: "pot.png"}, []byte(picture)))
+	must(t, d.blog.Images().Attach(t.Context(), soup.Head, model.Attachment{Ref: "pot.png"}, []byte(picture)))
 	for _, format := range Formats {
 		dir := t.TempDir()
 		d.exports(dir, format)("3 added")
@@ -232,7 +233,7 @@ func (d *desk) trySync(dir string, o SyncOptions) (Synced, error) {
 	if err != nil {
 		return Synced{}, err
 	}
-	return plan.Run(d.Context(), storage.NoTrash, nil)
+	return plan.Run(d.Context(), change.NoTrash, nil)
 }
 
 func TestSync(t *testing.T) {
@@ -264,7 +265,7 @@ func TestSync(t *testing.T) {
 	}
 	must(t, conflicts[0].Resolve(t.Context(), d.blog, true, false))
 	sync(SyncOptions{Delete: true, Drafts: true}, "0 0 / 1 1")
-	if got := names() + ", " + d.slugs(storage.Filter{}); got != "a.md b.md c.md new.md private.md, a b c new" || !strings.HasSuffix(read(t, d.dir)["c.md"], "title: C\n---\nMine.") {
+	if got := names() + ", " + d.slugs(blog.Filter{}); got != "a.md b.md c.md new.md private.md, a b c new" || !strings.HasSuffix(read(t, d.dir)["c.md"], "title: C\n---\nMine.") {
 		t.Errorf("got %s", got)
 	}
 	d.write(files{"new.md": strings.Replace(read(t, d.dir)["new.md"], "Text", "Words", 1)})
@@ -294,8 +295,8 @@ func TestWordPress(t *testing.T) {
 		d.imports("cut.xml")("0 added", "failed line")
 		d.imports("feed.xml")("0 added", "no WordPress export")
 		sun := d.post("sun")
-		comments, _ := d.blog.PublicComments(t.Context(), sun)
-		got := fmt.Sprintf("%s|%s|%q|%s|%d %s", sun.Title, model.FormatDate(sun.Date), sun.Body, d.slugs(storage.Filter{Drafts: true}), len(comments), comments[0].Byline)
+		comments, _ := d.blog.Comments().Public(t.Context(), sun)
+		got := fmt.Sprintf("%s|%s|%q|%s|%d %s", sun.Title, model.FormatDate(sun.Date), sun.Body, d.slugs(blog.Filter{Drafts: true}), len(comments), comments[0].Byline)
 		if want := `Sun & rain|2021-03-04T23:30:00-08:00|"Sun.\n\nRain.\n"|locked post-2 private|1 a`; got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
@@ -335,7 +336,7 @@ func TestRealBlogs(t *testing.T) {
 		d.dir = filepath.Join(root, source)
 		d.imports()(fmt.Sprint(len(posts), " added"))
 		d.imports()(fmt.Sprint("0 added, 0 updated, ", len(posts), " unchanged"))
-		for _, filter := range []storage.Filter{{}, {Drafts: true}} {
+		for _, filter := range []blog.Filter{{}, {Drafts: true}} {
 			heads, err := d.blog.Page(t.Context(), filter, model.Cursor{}, 1000)
 			must(t, err)
 			for _, head := range heads {

@@ -15,34 +15,35 @@ import (
 	"billet/internal/wordpress"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 type importer struct {
 	reporter
-	blog  *storage.Blog
+	blog  *blog.Blog
 	links *links
 	// changed has the ids of the posts with a working copy.
 	changed map[string]bool
 	// taken has the slugs that this run has given out, which a dry run can't look up.
 	taken map[string]bool
 	// groups has the posts that came from each translated file.
-	groups    map[string][]storage.Translation
+	groups    map[string][]blog.Translation
 	writes    []storage.RowWrite
 	conflicts []Conflict
 }
 
-func newImporter(ctx context.Context, blog *storage.Blog, o Options) (in *importer, err error) {
-	in = &importer{reporter: reporter{Options: o}, blog: blog, taken: map[string]bool{}}
-	if in.links, err = loadLinks(ctx, blog); err == nil {
-		in.changed, err = blog.Changed(ctx)
+func newImporter(ctx context.Context, b *blog.Blog, o Options) (in *importer, err error) {
+	in = &importer{reporter: reporter{Options: o}, blog: b, taken: map[string]bool{}}
+	if in.links, err = loadLinks(ctx, b); err == nil {
+		in.changed, err = b.WithWorkingCopies(ctx)
 	}
 	return in, err
 }
 
 // Import brings in files, folders, sites and WordPress exports. A file that
 // fails is reported; the error is for what stops all of them.
-func Import(ctx context.Context, blog *storage.Blog, paths []string, o Options) (Counts, error) {
-	in, err := newImporter(ctx, blog, o)
+func Import(ctx context.Context, b *blog.Blog, paths []string, o Options) (Counts, error) {
+	in, err := newImporter(ctx, b, o)
 	for i := 0; i < len(paths) && err == nil; i++ {
 		if strings.EqualFold(filepath.Ext(paths[i]), ".xml") || strings.EqualFold(filepath.Ext(paths[i]), ".wxr") {
 			err = in.all(ctx, fromWordPress(paths[i]), 0)
@@ -70,7 +71,7 @@ func (in *importer) site(ctx context.Context, s *site) error {
 		in.tell(entry)
 	}
 	in.links.claim(s)
-	in.groups = map[string][]storage.Translation{}
+	in.groups = map[string][]blog.Translation{}
 	err := in.all(ctx, func(yield func(source) bool) {
 		for _, f := range s.files {
 			if !yield(s.source(f)) {
@@ -97,7 +98,7 @@ func fromWordPress(name string) iter.Seq[source] {
 			if item.Key != "" {
 				src.name = fmt.Sprintf("%s: %s", name, item.Post.Name())
 			}
-			src.origin = storage.Origin{File: item.Key, FileSum: item.Sum, Wanted: item.Post.Slug, Address: item.Address, Imported: true}
+			src.origin = blog.Origin{File: item.Key, FileHash: item.Sum, Wanted: item.Post.Slug, Address: item.Address, Imported: true}
 			if !yield(src) {
 				return
 			}
@@ -158,7 +159,7 @@ func (in *importer) batch(ctx context.Context, sources []source) error {
 	if in.writes = nil; in.DryRun {
 		return err
 	}
-	return errors.Join(err, in.blog.PutOrigins(context.WithoutCancel(ctx), writes))
+	return errors.Join(err, in.blog.Origins().Put(context.WithoutCancel(ctx), writes))
 }
 
 // add stores new posts, each under the first of its choices of slug that is free.
@@ -206,13 +207,13 @@ func (in *importer) add(ctx context.Context, sources []source) error {
 	return nil
 }
 
-func (in *importer) store(ctx context.Context, posts []model.Post) ([]storage.Result, error) {
+func (in *importer) store(ctx context.Context, posts []model.Post) ([]blog.Result, error) {
 	if !in.DryRun {
 		return in.blog.AddAll(ctx, posts)
 	}
-	results := make([]storage.Result, len(posts))
+	results := make([]blog.Result, len(posts))
 	for i, post := range posts {
-		results[i] = storage.Result{Post: post, Err: post.Check()}
+		results[i] = blog.Result{Post: post, Err: post.Check()}
 	}
 	return results, nil
 }
@@ -236,13 +237,13 @@ func (in *importer) adopts(stored, post model.Post) bool {
 // known deals with a file that has come in before.
 func (in *importer) known(ctx context.Context, src source, l *link) error {
 	was, entry := l.Value, Entry{Name: src.name, Outcome: Unchanged, Slug: l.Value.Slug}
-	same := was.FileSum == src.origin.FileSum
+	same := was.FileHash == src.origin.FileHash
 	if same && !was.Removed && was.File == src.origin.File && len(src.comments) == 0 && (src.site == nil || refs.In(src.post) == nil) {
 		in.group(src, was.PostID, was.Slug)
 		in.tell(entry)
 		return nil
 	}
-	stored, found, err := in.blog.Locate(ctx, was.PostID, was.Slug)
+	stored, found, err := in.blog.GetByID(ctx, was.PostID, was.Slug)
 	if !found {
 		if !same || was.Removed || was.File != src.origin.File {
 			entry.Outcome, entry.Note = Skipped, "its post was deleted here; billet trash restore or billet new brings it back"
@@ -256,7 +257,7 @@ func (in *importer) known(ctx context.Context, src source, l *link) error {
 	switch {
 	case same || textSum(post) == textSum(stored):
 		return in.record(ctx, src, l, stored, Unchanged)
-	case textSum(stored) != was.TextSum || in.changed[stored.ID]:
+	case textSum(stored) != was.TextHash || in.changed[stored.ID]:
 		in.conflicts = append(in.conflicts, Conflict{src.name, stored, post, src, l})
 		in.tell(Entry{src.name, Skipped, stored.Slug, "both the file and its post " + stored.Slug + " have changed; billet sync shows the two"})
 		return nil
@@ -265,7 +266,7 @@ func (in *importer) known(ctx context.Context, src source, l *link) error {
 }
 
 // merged returns the stored post with what its file now says.
-func merged(src source, was storage.Origin, stored model.Post) model.Post {
+func merged(src source, was blog.Origin, stored model.Post) model.Post {
 	post := src.post
 	if post.ID, post.Owner, post.Rev = stored.ID, stored.Owner, stored.Rev; src.origin.Wanted == was.Wanted {
 		post.Slug = stored.Slug
@@ -291,18 +292,18 @@ func (in *importer) update(ctx context.Context, src source, l *link, stored, pos
 
 // record stores what comes with a post, notes where it came from, and reports it.
 func (in *importer) record(ctx context.Context, src source, l *link, post model.Post, outcome Outcome) error {
-	origin, item := src.origin, in.blog.OriginAt(post.ID, "")
-	origin.PostID, origin.Slug, origin.TextSum, origin.Was = post.ID, post.Slug, textSum(post), post.Head
-	fresh := l == nil || l.Value.FileSum != origin.FileSum
+	origin, item := src.origin, in.blog.Origins().At(post.ID, "")
+	origin.PostID, origin.Slug, origin.TextHash, origin.Was = post.ID, post.Slug, textSum(post), post.Head
+	fresh := l == nil || l.Value.FileHash != origin.FileHash
 	if l != nil {
 		origin.Translations, origin.LastComment, origin.Imported = l.Value.Translations, l.Value.LastComment, l.Value.Imported
 		if item = l.Item; l.Value.File != origin.File && !src.site.holds(l.Value.File) {
-			item = in.blog.OriginAt(post.ID, origin.File)
+			item = in.blog.Origins().At(post.ID, origin.File)
 		} else {
 			origin.Images = l.Value.Images
 		}
 		if origin.WasExtra = src.post.Extra; !fresh { // the post may have moved on since, and the file stands for it as it was
-			origin.TextSum, origin.Was, origin.WasExtra = l.Value.TextSum, src.post.Head, l.Value.WasExtra
+			origin.TextHash, origin.Was, origin.WasExtra = l.Value.TextHash, src.post.Head, l.Value.WasExtra
 			origin.Was.Slug, origin.Was.Date = l.Value.Was.Slug, l.Value.Was.Date
 		}
 	}
@@ -342,13 +343,13 @@ func (in *importer) images(ctx context.Context, src source, post model.Post) (mi
 		if in.DryRun {
 			return nil
 		}
-		return in.blog.Attach(ctx, post.Head, a, data)
+		return in.blog.Images().Attach(ctx, post.Head, a, data)
 	}
 	return src.site.bringImages(ctx, src.origin.Path, refs.In(src.post), store)
 }
 
 // comments adds those that are newer than any before, so that none that was deleted comes back.
-func (in *importer) comments(ctx context.Context, src source, post model.Post, origin *storage.Origin) error {
+func (in *importer) comments(ctx context.Context, src source, post model.Post, origin *blog.Origin) error {
 	var notes []model.Note
 	last := origin.LastComment
 	for _, comment := range src.comments {
@@ -359,24 +360,24 @@ func (in *importer) comments(ctx context.Context, src source, post model.Post, o
 	if notes == nil || in.DryRun {
 		return nil
 	}
-	return in.blog.ImportComments(ctx, post.Head, notes)
+	return in.blog.Comments().Import(ctx, post.Head, notes)
 }
 
 func (in *importer) group(src source, id, slug string) {
 	if src.site != nil && src.post.Lang != "" {
-		in.groups[src.group] = append(in.groups[src.group], storage.Translation{ID: id, Slug: slug})
+		in.groups[src.group] = append(in.groups[src.group], blog.Translation{ID: id, Slug: slug})
 	}
 }
 
 func (in *importer) linkTranslations(ctx context.Context) error {
-	var items []storage.Item[storage.Origin]
-	var others [][]storage.Translation
+	var items []storage.Item[blog.Origin]
+	var others [][]blog.Translation
 	for _, group := range in.groups {
 		for i := 0; i < len(group) && len(group) > 1; i++ {
-			items, others = append(items, in.blog.OriginAt(group[i].ID, "")), append(others, slices.Delete(slices.Clone(group), i, i+1))
+			items, others = append(items, in.blog.Origins().At(group[i].ID, "")), append(others, slices.Delete(slices.Clone(group), i, i+1))
 		}
 	}
-	if err := in.blog.LoadOrigins(ctx, items); err != nil {
+	if err := in.blog.Origins().Load(ctx, items); err != nil {
 		return err
 	}
 	var writes []storage.RowWrite
@@ -386,5 +387,5 @@ func (in *importer) linkTranslations(ctx context.Context) error {
 			writes = append(writes, item.Put(item.Value))
 		}
 	}
-	return in.blog.PutOrigins(ctx, writes)
+	return in.blog.Origins().Put(ctx, writes)
 }

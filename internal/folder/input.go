@@ -15,6 +15,7 @@ import (
 	"billet/internal/refs"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // Input is one file that is to become a post, or to replace one's text. It is
@@ -93,17 +94,17 @@ func readInput(r io.Reader, parse func([]byte) (postfile.File, error)) (*Input, 
 // Save stores the post that was made of the input, with the input's images.
 // from is the slug that the post has in the store. What the author should know
 // of the images is added to the Notes.
-func (in *Input) Save(ctx context.Context, blog *storage.Blog, from string, post model.Post) (model.Post, error) {
+func (in *Input) Save(ctx context.Context, b *blog.Blog, from string, post model.Post) (model.Post, error) {
 	wanted := refs.In(in.Post)
 	if wanted == nil {
-		return blog.Replace(ctx, from, post)
+		return b.Replace(ctx, from, post)
 	}
 	s, err := openSite(in.dir)
 	if err != nil {
 		return post, fmt.Errorf("the images can't be looked for: %w", err)
 	}
 	defer s.root.Close()
-	stored, err := blog.Attachments(ctx, post.Head)
+	stored, err := b.Images().List(ctx, post.Head)
 	if err != nil {
 		return post, err
 	}
@@ -114,26 +115,26 @@ func (in *Input) Save(ctx context.Context, blog *storage.Blog, from string, post
 	// New images go first, so that the post is never public without them.
 	head := post.Head
 	head.Slug = from
-	if err := in.bring(ctx, s, blog, head, added); err != nil {
+	if err := in.bring(ctx, s, b, head, added); err != nil {
 		return post, err
 	}
-	saved, err := blog.Replace(ctx, from, post)
+	saved, err := b.Replace(ctx, from, post)
 	if err != nil {
 		if !errors.Is(err, storage.ErrUnavailable) { // or else the save may have arrived
-			err = errors.Join(err, blog.Detach(ctx, head, added))
+			err = errors.Join(err, b.Images().Detach(ctx, head, added))
 		}
 		return post, err
 	}
 
 	// The others are replaced last, so that a save which is refused changes nothing.
 	stored = slices.DeleteFunc(stored, func(a model.Attachment) bool { return !slices.Contains(wanted, a.Ref) })
-	return saved, in.replace(ctx, s, blog, saved.Head, stored)
+	return saved, in.replace(ctx, s, b, saved.Head, stored)
 }
 
-func (in *Input) bring(ctx context.Context, s *site, blog *storage.Blog, post model.Head, wanted []string) error {
+func (in *Input) bring(ctx context.Context, s *site, b *blog.Blog, post model.Head, wanted []string) error {
 	missing, err := s.bringImages(ctx, in.name, wanted, func(ctx context.Context, a model.Attachment, data []byte) error {
 		a.Path = "" // it lies in no site that an export could follow
-		return blog.Attach(ctx, post, a, data)
+		return b.Images().Attach(ctx, post, a, data)
 	})
 	if missing != nil {
 		in.Notes = append(in.Notes, missingNote(missing))
@@ -142,14 +143,14 @@ func (in *Input) bring(ctx context.Context, s *site, blog *storage.Blog, post mo
 }
 
 // replace brings in again those of a post's images that differ in the folder.
-func (in *Input) replace(ctx context.Context, s *site, blog *storage.Blog, post model.Head, old []model.Attachment) error {
+func (in *Input) replace(ctx context.Context, s *site, b *blog.Blog, post model.Head, old []model.Attachment) error {
 	var changed []string
 	for _, a := range old {
 		_, data, err := s.image(in.name, a.Ref)
 		if err != nil {
 			continue // the stored one serves
 		}
-		switch same, err := blog.IsCopy(ctx, a, data); {
+		switch same, err := b.Images().IsCopy(ctx, a, data); {
 		case err != nil:
 			return err
 		case same:
@@ -160,5 +161,5 @@ func (in *Input) replace(ctx context.Context, s *site, blog *storage.Blog, post 
 			changed = append(changed, a.Ref)
 		}
 	}
-	return in.bring(ctx, s, blog, post, changed)
+	return in.bring(ctx, s, b, post, changed)
 }

@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // link is an origin, less what only an export needs.
 type link struct {
-	storage.Item[storage.Origin]
+	storage.Item[blog.Origin]
 	// claimed is set once a file of this run has turned out to be this one.
 	claimed bool
 }
@@ -23,14 +24,14 @@ type links struct {
 	byPost        map[string][]*link
 }
 
-func loadLinks(ctx context.Context, blog *storage.Blog) (*links, error) {
+func loadLinks(ctx context.Context, b *blog.Blog) (*links, error) {
 	ls := &links{map[string]*link{}, map[string][]*link{}, map[string][]*link{}, map[string][]*link{}}
-	return ls, blog.WalkOrigins(ctx, func(item storage.Item[storage.Origin]) {
+	return ls, b.Origins().Walk(ctx, func(item storage.Item[blog.Origin]) {
 		o := &item.Value
 		o.Front, o.Was.Tags, o.Was.Summary = nil, nil, ""
 		l := &link{Item: item}
 		ls.byFile[o.File] = l
-		ls.bySum[o.FileSum], ls.byPath[o.Path], ls.byPost[o.PostID] = append(ls.bySum[o.FileSum], l), append(ls.byPath[o.Path], l), append(ls.byPost[o.PostID], l)
+		ls.bySum[o.FileHash], ls.byPath[o.Path], ls.byPost[o.PostID] = append(ls.bySum[o.FileHash], l), append(ls.byPath[o.Path], l), append(ls.byPost[o.PostID], l)
 	})
 }
 
@@ -53,7 +54,7 @@ func (ls *links) find(src source) *link {
 	if l := ls.byFile[o.File]; l != nil || src.site == nil {
 		return l
 	}
-	for _, l := range ls.bySum[o.FileSum] {
+	for _, l := range ls.bySum[o.FileHash] {
 		was := l.Value
 		if !l.claimed && (path.Base(was.File) == path.Base(o.File) || src.site.holds(was.File) && !src.site.has(was.File)) {
 			l.claimed = true

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 const location = "GPS 48.85N 2.35E"
@@ -154,7 +154,7 @@ func TestAPartOfASiteIsHeldBackAsTheWholeIs(t *testing.T) {
 				d.imports(part)("1 added")
 				in, err := ReadFile(filepath.Join(d.dir, file))
 				must(t, err)
-				if d.slugs(storage.Filter{}) != "" || in.Status != model.Draft {
+				if d.slugs(blog.Filter{}) != "" || in.Status != model.Draft {
 					t.Errorf("%s: %s is public", name, part)
 				}
 			}
@@ -184,8 +184,8 @@ func TestALocationGoesOnlyToTheFolderThatItCameFrom(t *testing.T) {
 	d.imports()("1 added")
 	// This is an image as it was stored before it had From.
 	head := d.post("plan").Head
-	must(t, d.blog.Detach(t.Context(), head, []string{"b.png"}))
-	must(t, d.blog.Attach(t.Context(), head, model.Attachment{Ref: "b.png", Path: "content/plan/b.png"}, []byte(located)))
+	must(t, d.blog.Images().Detach(t.Context(), head, []string{"b.png"}))
+	must(t, d.blog.Images().Attach(t.Context(), head, model.Attachment{Ref: "b.png", Path: "content/plan/b.png"}, []byte(located)))
 
 	for _, format := range []string{"", "hugo", "jekyll"} {
 		dir := t.TempDir()

@@ -12,7 +12,7 @@ import (
 	"billet/internal/postfile"
 	"billet/internal/wordpress"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 // source is a post as a file has it.
@@ -20,7 +20,7 @@ type source struct {
 	// name is what to call it in a report.
 	name   string
 	post   model.Post
-	origin storage.Origin
+	origin blog.Origin
 	notes  []string
 	// undated says that the date is only the file's own.
 	undated bool
@@ -74,8 +74,8 @@ func (s *site) source(f file) source {
 		post.Publish(time.Now())
 	}
 	src.post = post
-	src.origin = storage.Origin{
-		File: absolute, Path: f.path, FileSum: sum(data), Front: parsed.Front, Jekyll: dialect.Jekyll, Imported: true,
+	src.origin = blog.Origin{
+		File: absolute, Path: f.path, FileHash: sum(data), Front: parsed.Front, Jekyll: dialect.Jekyll, Imported: true,
 		Wanted: post.Slug, Address: s.address(f, post, parsed, name),
 	}
 	return src
@@ -165,7 +165,7 @@ func (s *site) address(f file, post model.Post, parsed postfile.File, name strin
 	return path.Clean("/"+address) + address[len(strings.TrimSuffix(address, "/")):]
 }
 
-func sum(data []byte) string { return storage.Sum(data)[:24] }
+func sum(data []byte) string { return model.SHA256(data)[:24] }
 
 // textSum is the same for two versions that a file can't tell apart.
 func textSum(p model.Post) string {

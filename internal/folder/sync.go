@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 )
 
 // SyncOptions say what a sync may do beyond carrying changes across.
@@ -28,16 +30,16 @@ type Synced struct {
 }
 
 // PlanSync plans to import a folder and export to it. The steps are the deletions.
-func PlanSync(ctx context.Context, blog *storage.Blog, dir string, o SyncOptions) (plan storage.Plan[Synced], _ error) {
-	if err := refuseMissing(ctx, blog, dir, o.Delete); err != nil {
+func PlanSync(ctx context.Context, b *blog.Blog, dir string, o SyncOptions) (plan change.Plan[Synced], _ error) {
+	if err := refuseMissing(ctx, b, dir, o.Delete); err != nil {
 		return plan, err
 	}
-	changes, err := blog.NewChanges(ctx, "sync with "+dir)
+	changes, err := b.NewChanges(ctx, "sync with "+dir)
 	if err != nil {
 		return plan, err
 	}
 	plan.Changes = changes
-	trial := &syncer{blog: blog, SyncOptions: SyncOptions{Options: Options{DryRun: true, Report: o.Report}}}
+	trial := &syncer{blog: b, SyncOptions: SyncOptions{Options: Options{DryRun: true, Report: o.Report}}}
 	if o.Delete {
 		// Only an import can tell a file that was renamed from one that is gone.
 		if _, err := trial.run(ctx, dir); err != nil {
@@ -47,8 +49,8 @@ func PlanSync(ctx context.Context, blog *storage.Blog, dir string, o SyncOptions
 			return plan, err
 		}
 	}
-	plan.Work = func(ctx context.Context, bin storage.Bin, _ storage.Report) (Synced, error) {
-		s := &syncer{blog: blog, SyncOptions: o, bin: bin, agreed: map[string]bool{}}
+	plan.Work = func(ctx context.Context, bin change.Bin, _ storage.Report) (Synced, error) {
+		s := &syncer{blog: b, SyncOptions: o, bin: bin, agreed: map[string]bool{}}
 		for _, d := range trial.due {
 			s.agreed[d.name] = true
 		}
@@ -58,7 +60,7 @@ func PlanSync(ctx context.Context, blog *storage.Blog, dir string, o SyncOptions
 }
 
 // refuseMissing keeps a folder that was moved or mistyped from being made afresh.
-func refuseMissing(ctx context.Context, blog *storage.Blog, dir string, deleting bool) error {
+func refuseMissing(ctx context.Context, b *blog.Blog, dir string, deleting bool) error {
 	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -71,7 +73,7 @@ func refuseMissing(ctx context.Context, blog *storage.Blog, dir string, deleting
 		return err
 	}
 	gone, known := &site{dir: absolute}, false
-	err = blog.WalkOrigins(ctx, func(item storage.Item[storage.Origin]) { known = known || gone.holds(item.Value.File) })
+	err = b.Origins().Walk(ctx, func(item storage.Item[blog.Origin]) { known = known || gone.holds(item.Value.File) })
 	switch {
 	case err != nil:
 		return err
@@ -87,11 +89,11 @@ func refuseMissing(ctx context.Context, blog *storage.Blog, dir string, deleting
 // syncer is one run of a sync.
 type syncer struct {
 	SyncOptions
-	blog *storage.Blog
+	blog *blog.Blog
 	in   *importer
 	out  *exporter
 
-	bin storage.Bin
+	bin change.Bin
 	// agreed has the files whose deletions are in the plan.
 	agreed map[string]bool
 	// due are the deletions that were found, and paired counts the posts that still have their files.

@@ -17,7 +17,7 @@ import (
 	"billet/internal/atomicfile"
 	"billet/internal/postfile"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 // handoverLife is how long a file stays once its text has been taken. Nothing
@@ -87,7 +87,7 @@ func (f *Handover) Taken(data []byte, text Unsaved) error {
 	if err := write(f.textPath(), text); err != nil {
 		return err
 	}
-	return atomicfile.Write(f.sumPath(), []byte(storage.Sum(data)))
+	return atomicfile.Write(f.sumPath(), []byte(model.SHA256(data)))
 }
 
 // Close gives the file up. What is saved there and not taken is offered at the next start.
@@ -128,7 +128,7 @@ func (h *History) addFile(left []Left, f *Handover) ([]Left, error) {
 	}
 	was, unknown := read[Unsaved](f.textPath())
 	taken, _ := os.ReadFile(f.sumPath())
-	if string(taken) == storage.Sum(data) || strings.TrimSpace(string(data)) == "" {
+	if string(taken) == model.SHA256(data) || strings.TrimSpace(string(data)) == "" {
 		if unknown == nil && time.Since(was.At) > handoverLife {
 			f.remove()
 		}
@@ -170,7 +170,7 @@ func (u Unsaved) changedTo(data []byte) Unsaved {
 // named after its post, and the post's versions may tell its store.
 func (h *History) guessText(f *Handover, data []byte) Unsaved {
 	slug := strings.TrimSuffix(filepath.Base(f.Path), ".md")
-	text := Unsaved{Edit: storage.Edit{Post: model.NewPost()}}
+	text := Unsaved{Edit: blog.Edit{Post: model.NewPost()}}
 	if file, _ := postfile.Parse(data, postfile.Dialect{}); slug == "post" && file.Slug != slug {
 		return text // it had no slug yet
 	}

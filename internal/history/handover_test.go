@@ -6,13 +6,13 @@ import (
 	"testing"
 	"time"
 
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 )
 
 func TestAnOldFileGoesOnlyOnceItsTextIsTaken(t *testing.T) {
 	h := Open(t.TempDir(), "ann")
-	text := Unsaved{Edit: storage.Edit{Post: storagetest.Post("a", 0)}, At: time.Now().Add(-2 * handoverLife)}
+	text := Unsaved{Edit: blog.Edit{Post: storagetest.Post("a", 0)}, At: time.Now().Add(-2 * handoverLife)}
 	old := func() *Handover {
 		f, _, err := h.HandOver(text)
 		storagetest.Must(t, err)

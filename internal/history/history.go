@@ -16,11 +16,11 @@ import (
 	"billet/internal/atomicfile"
 	"billet/internal/trash"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 // Discarded is the event of text that its author chose not to save.
-const Discarded storage.Event = "discarded"
+const Discarded blog.Event = "discarded"
 
 // format numbers the files of versions and of unsaved text.
 const format = 1
@@ -68,17 +68,17 @@ func BeingWritten(dataDir string) map[string]bool {
 
 // Version is a post as it once was.
 type Version struct {
-	Format int           `json:"format"`
-	At     time.Time     `json:"at"`
-	Store  string        `json:"store"`
-	Event  storage.Event `json:"event"`
-	Post   model.Post    `json:"post"`
+	Format int        `json:"format"`
+	At     time.Time  `json:"at"`
+	Store  string     `json:"store"`
+	Event  blog.Event `json:"event"`
+	Post   model.Post `json:"post"`
 }
 
 // Keep implements storage.History.
-func (h *History) Keep(store string, event storage.Event, post model.Post) error {
+func (h *History) Keep(store string, event blog.Event, post model.Post) error {
 	dir, suffix := h.postDir(post.ID), "-"+safe(string(post.Rev))+".json"
-	if event == storage.Found && slices.ContainsFunc(names(dir), func(name string) bool { return strings.HasSuffix(name, suffix) }) {
+	if event == blog.Found && slices.ContainsFunc(names(dir), func(name string) bool { return strings.HasSuffix(name, suffix) }) {
 		return nil
 	}
 	v := Version{format, time.Now(), store, event, post}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/driver/memory"
 	"billet/storage/storagetest"
 )
@@ -14,15 +14,15 @@ import (
 func TestEveryVersionStays(t *testing.T) {
 	h := Open(t.TempDir(), "ann")
 	store := storagetest.Open(t, memory.Engine, "memory:")
-	post, err := store.As("ann", nil).Save(t.Context(), storagetest.Post("a", 0))
+	post, err := blog.New(store, "ann", nil).Save(t.Context(), storagetest.Post("a", 0))
 	storagetest.Must(t, err)
-	blog := store.As("ann", h)
+	b := blog.New(store, "ann", h)
 	for _, body := range []string{"second", "third"} {
 		post.Body = body
-		post, err = blog.Save(t.Context(), post)
+		post, err = b.Save(t.Context(), post)
 		storagetest.Must(t, err)
 	}
-	storagetest.Must(t, blog.Delete(t.Context(), post.Head))
+	storagetest.Must(t, b.Delete(t.Context(), post.Head))
 
 	versions, err := h.Versions(post.ID)
 	storagetest.Must(t, err)
@@ -33,7 +33,7 @@ func TestEveryVersionStays(t *testing.T) {
 	if want := "deleted third, saved third, saved second, found Text of a, "; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if latest, err := h.Latest(); err != nil || len(latest) != 1 || latest[0].Event != storage.Deleted {
+	if latest, err := h.Latest(); err != nil || len(latest) != 1 || latest[0].Event != blog.Deleted {
 		t.Errorf("got %v, %v", latest, err)
 	}
 }
@@ -43,16 +43,16 @@ func TestWithoutAHistorySavesGoAheadAndDeletesDoNot(t *testing.T) {
 	storagetest.Must(t, os.WriteFile(file, nil, 0o600))
 	h, warned := Open(file, "ann"), false
 	h.Warn = func(error) { warned = true }
-	blog := storagetest.Open(t, memory.Engine, "memory:").As("ann", h)
-	post, err := blog.Save(t.Context(), storagetest.Post("a", 0))
-	if err != nil || !warned || blog.Delete(t.Context(), post.Head) == nil {
+	b := blog.New(storagetest.Open(t, memory.Engine, "memory:"), "ann", h)
+	post, err := b.Save(t.Context(), storagetest.Post("a", 0))
+	if err != nil || !warned || b.Delete(t.Context(), post.Head) == nil {
 		t.Errorf("saving gave %v, warned: %v", err, warned)
 	}
 }
 
 func TestOnlyTextThatWasLeftIsOffered(t *testing.T) {
 	h := Open(t.TempDir(), "ann")
-	text := func(body string) *Unsaved { return &Unsaved{Edit: storage.Edit{Post: model.Post{Body: body}}} }
+	text := func(body string) *Unsaved { return &Unsaved{Edit: blog.Edit{Post: model.Post{Body: body}}} }
 	offered := func() (bodies string) {
 		left, err := h.Left()
 		storagetest.Must(t, err)

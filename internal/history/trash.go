@@ -10,6 +10,8 @@ import (
 
 	"billet/internal/trash"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 )
 
 // OpenAsOperator is Open with a trash that also lists what was deleted as other
@@ -36,24 +38,24 @@ func subfolders(dir string) (paths []string) {
 }
 
 // NewBin implements storage.Trash.
-func (h *History) NewBin(store *storage.Store, cause string) storage.Bin {
+func (h *History) NewBin(store *storage.Store, cause string) change.Bin {
 	return discreetBin{h.Trash.NewBin(store, cause), h}
 }
 
 type discreetBin struct {
-	storage.Bin
+	change.Bin
 	of *History
 }
 
-func (b discreetBin) Keep(things []storage.Trashed) error { return b.of.trouble(b.Bin.Keep(things)) }
+func (b discreetBin) Keep(things []change.Trashed) error { return b.of.trouble(b.Bin.Keep(things)) }
 
 // Trashed returns the items that were taken from a blog, the newest first.
-func (h *History) Trashed(ctx context.Context, blog *storage.Blog) ([]trash.Item, error) {
+func (h *History) Trashed(ctx context.Context, b *blog.Blog) ([]trash.Item, error) {
 	items, err := h.Trash.List()
 	ours := map[string]bool{}
 	items = slices.DeleteFunc(items, func(it trash.Item) bool {
 		if _, asked := ours[it.URL]; !asked {
-			ours[it.URL] = blog.CameFrom(ctx, it.URL)
+			ours[it.URL] = b.IsOrWasAt(ctx, it.URL)
 		}
 		return !ours[it.URL]
 	})
@@ -61,9 +63,9 @@ func (h *History) Trashed(ctx context.Context, blog *storage.Blog) ([]trash.Item
 }
 
 // Restore is trash.Restore, with errors that this history's author may see.
-func (h *History) Restore(ctx context.Context, blog *storage.Blog, choice trash.Choice, private bool) ([]trash.Outcome, error) {
+func (h *History) Restore(ctx context.Context, b *blog.Blog, choice trash.Choice, private bool) ([]trash.Outcome, error) {
 	var outcomes []trash.Outcome
-	err := trash.Restore(ctx, blog, choice, private, func(o trash.Outcome) { outcomes = append(outcomes, o) })
+	err := trash.Restore(ctx, b, choice, private, func(o trash.Outcome) { outcomes = append(outcomes, o) })
 	if _, ofDisk := errors.AsType[*fs.PathError](err); ofDisk {
 		err = h.trouble(err)
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 // Unsaved is the text of an open editor.
@@ -24,8 +24,8 @@ type Unsaved struct {
 	// Store names the store that the text is for, if that is known.
 	Store string `json:"store"`
 	// URL is that store's, absolute and without a password. A visitor's text has none.
-	URL  string       `json:"url,omitempty"`
-	Edit storage.Edit `json:"edit"`
+	URL  string    `json:"url,omitempty"`
+	Edit blog.Edit `json:"edit"`
 	// BySlug says that only Edit.Slug tells which post the text is of, if any.
 	BySlug bool `json:"by_slug,omitempty"`
 	// Note is what the author should know before taking the text back.
@@ -33,7 +33,7 @@ type Unsaved struct {
 	// Date is the date as it was typed, which may be no date yet.
 	Date string `json:"date"`
 	// Thread is where the text was to go, if it is a comment and no post.
-	Thread *storage.Thread `json:"thread,omitempty"`
+	Thread *blog.Thread `json:"thread,omitempty"`
 }
 
 func (u Unsaved) format() int { return u.Format }

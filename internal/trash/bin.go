@@ -22,6 +22,8 @@ import (
 	"billet/internal/atomicfile"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 )
 
 // Days is how long things stay.
@@ -68,13 +70,13 @@ type bin struct {
 }
 
 // NewBin implements storage.Trash. It touches no file until it is given something.
-func (t *Trash) NewBin(store *storage.Store, cause string) storage.Bin {
-	about := About{Format: format, ID: model.NewID()[:8], Store: store.Name, URL: store.Address.Public(), Cause: cause}
+func (t *Trash) NewBin(store *storage.Store, cause string) change.Bin {
+	about := About{Format: format, ID: model.NewID()[:8], Store: store.Name, URL: store.Address.PublicURL(), Cause: cause}
 	return &bin{trash: t, about: about}
 }
 
 // Keep implements storage.Bin.
-func (b *bin) Keep(things []storage.Trashed) error {
+func (b *bin) Keep(things []change.Trashed) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if err := b.keep(things); err != nil {
@@ -83,7 +85,7 @@ func (b *bin) Keep(things []storage.Trashed) error {
 	return nil
 }
 
-func (b *bin) keep(things []storage.Trashed) error {
+func (b *bin) keep(things []change.Trashed) error {
 	if err := b.create(); err != nil {
 		return err
 	}
@@ -92,7 +94,7 @@ func (b *bin) keep(things []storage.Trashed) error {
 	encoder := json.NewEncoder(lines)
 	for _, thing := range things {
 		// Kept apart, the bytes of images don't slow a listing down.
-		if thing.Row != nil && thing.Row.FileID() != "" {
+		if thing.Row != nil && blog.FileIDOf(thing.Row.RowKey) != "" {
 			if err := atomicfile.Write(chunkPath(b.dir, thing.Row.RowKey), thing.Row.Value); err != nil {
 				return err
 			}
@@ -134,11 +136,11 @@ func (b *bin) create() error {
 // Names that came from a store are summed, so that none can lead out of the folder.
 
 func chunkPath(dir string, key storage.RowKey) string {
-	return filepath.Join(dir, storage.Sum([]byte(key.Owner + "/" + key.Key))[:32]+".chunk")
+	return filepath.Join(dir, model.SHA256([]byte(key.Owner + "/" + key.Key))[:32]+".chunk")
 }
 
 func restoredPath(dir, postID string) string {
-	return filepath.Join(dir, storage.Sum([]byte(postID))[:32]+".restored")
+	return filepath.Join(dir, model.SHA256([]byte(postID))[:32]+".restored")
 }
 
 // Expire removes the bins that have had their time.

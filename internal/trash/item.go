@@ -13,12 +13,14 @@ import (
 	"slices"
 
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 )
 
 // Item is what one bin has of one post, or of no post.
 type Item struct {
 	About
-	storage.Remains
+	blog.TrashEntry
 	dir string
 }
 
@@ -29,19 +31,19 @@ func (it Item) Slug() string {
 }
 
 // Event says what happened to it.
-func (it Item) Event() storage.Event {
-	replaced := func(thing storage.Trashed) bool { return thing.By != "" }
+func (it Item) Event() blog.Event {
+	replaced := func(thing change.Trashed) bool { return thing.By != "" }
 	if _, overwritten, found := it.Version(); overwritten || !found && slices.ContainsFunc(it.Things, replaced) {
 		return "overwritten"
 	}
-	return storage.Deleted
+	return blog.Deleted
 }
 
 // Holds counts what there is beside a post, as in "2 comments, 1 image".
 func (it Item) Holds() string {
-	var tally storage.Tally
+	var tally change.Tally
 	for _, thing := range it.Things {
-		if kind := thing.Kind(); kind != "" && kind != storage.PostKind {
+		if kind := blog.KindOf(thing); kind != "" && kind != change.PostKind {
 			tally.Add(kind)
 		}
 	}
@@ -63,7 +65,7 @@ func (it Item) Name() string {
 
 // worthListing leaves out what is only bookkeeping. Undoing its bin brings that back too.
 func (it Item) worthListing() bool {
-	return slices.ContainsFunc(it.Things, func(t storage.Trashed) bool { return t.Kind() != "" || t.Row.FileID() != "" })
+	return slices.ContainsFunc(it.Things, func(t change.Trashed) bool { return blog.KindOf(t) != "" || blog.FileIDOf(t.Row.RowKey) != "" })
 }
 
 // List returns the items, the newest first. The error names the bins that can't be read.
@@ -97,7 +99,7 @@ func readBin(dir string) ([]Item, error) {
 	for _, thing := range things {
 		if _, known := at[thing.PostID]; !known {
 			at[thing.PostID] = len(items)
-			items = append(items, Item{about, storage.Remains{PostID: thing.PostID, Chunk: chunk}, dir})
+			items = append(items, Item{about, blog.TrashEntry{PostID: thing.PostID, Chunk: chunk}, dir})
 		}
 		item := &items[at[thing.PostID]]
 		item.Things = append(item.Things, thing)
@@ -122,7 +124,7 @@ func readAbout(dir string) (about About, _ error) {
 	return about, nil
 }
 
-func readThings(path string) (things []storage.Trashed, _ error) {
+func readThings(path string) (things []change.Trashed, _ error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -131,7 +133,7 @@ func readThings(path string) (things []storage.Trashed, _ error) {
 	for lines := bufio.NewReader(file); ; {
 		line, err := lines.ReadBytes('\n')
 		// A line that was cut off is of something that was never removed.
-		var thing storage.Trashed
+		var thing change.Trashed
 		if json.Unmarshal(line, &thing) == nil && (thing.Post != nil || thing.Row != nil || thing.File != nil) {
 			things = append(things, thing)
 		}

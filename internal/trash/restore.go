@@ -11,7 +11,7 @@ import (
 
 	"billet/internal/userfile"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 // Choice is some items to bring back together.
@@ -55,7 +55,7 @@ func (t *Trash) Whole(item Item) Choice {
 
 func whole(item Item, items []Item) Choice {
 	choice := Choice{Items: []Item{item}}
-	if item.Slug() == "" || item.Event() != storage.Deleted {
+	if item.Slug() == "" || item.Event() != blog.Deleted {
 		return choice
 	}
 	for _, later := range slices.Backward(items) {
@@ -73,7 +73,7 @@ func whole(item Item, items []Item) Choice {
 // Outcome is how an item came back.
 type Outcome struct {
 	Item Item
-	storage.Restored
+	blog.Restored
 }
 
 // Describe says in a sentence what is back on a store.
@@ -99,17 +99,17 @@ func (o Outcome) Describe(store string) string {
 // Restore brings items back into a store, and takes them out of the trash.
 // What they replace goes in. A post comes back as a draft if private is set, or
 // if it was taken from another store.
-func Restore(ctx context.Context, blog *storage.Blog, choice Choice, private bool, done func(Outcome)) error {
+func Restore(ctx context.Context, b *blog.Blog, choice Choice, private bool, done func(Outcome)) error {
 	if len(choice.Items) == 0 {
 		return nil
 	}
-	restorer, err := blog.Restorer(ctx)
+	restorer, err := b.Restorer(ctx)
 	if err != nil {
 		return err
 	}
-	restorer.Undo, restorer.Private = choice.Undo, private || !blog.CameFrom(ctx, choice.Items[0].URL)
+	restorer.Undo, restorer.Private = choice.Undo, private || !b.IsOrWasAt(ctx, choice.Items[0].URL)
 	for _, item := range choice.Items {
-		restored, err := restorer.Restore(ctx, item.Remains)
+		restored, err := restorer.Restore(ctx, item.TrashEntry)
 		if err != nil {
 			return err
 		}
@@ -128,7 +128,7 @@ func Restore(ctx context.Context, blog *storage.Blog, choice Choice, private boo
 	return nil
 }
 
-func restoreFiles(item Item, restored *storage.Restored) error {
+func restoreFiles(item Item, restored *blog.Restored) error {
 	for _, thing := range item.Things {
 		if thing.File == nil {
 			continue

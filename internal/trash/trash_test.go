@@ -12,6 +12,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/change"
 	"billet/storage/storagetest"
 )
 
@@ -27,7 +28,7 @@ func TestThingsComeBackByteForByte(t *testing.T) {
 		post.Body = rapid.String().Draw(t, "body")
 		key := storage.RowKey{Family: "chunk", Owner: "../" + rapid.String().Draw(t, "file"), Key: "000"}
 		chunk := storage.Row{RowKey: key, Rev: "r", Value: rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")}
-		err := trash.NewBin(store, "test").Keep([]storage.Trashed{storage.TrashedPost(post, ""), {PostID: post.ID, Row: &chunk}})
+		err := trash.NewBin(store, "test").Keep([]change.Trashed{change.TrashedPost(post, ""), {PostID: post.ID, Row: &chunk}})
 		items, unread := trash.List()
 		if err != nil || unread != nil || len(items) != 1 {
 			t.Fatalf("got %v, %v, %v", items, err, unread)
@@ -44,7 +45,7 @@ func TestAWriteThatWasCutOffHidesNothing(t *testing.T) {
 	trash := open(t.TempDir())
 	b := trash.NewBin(store, "test")
 	keep := func(slug string) {
-		storagetest.Must(t, b.Keep([]storage.Trashed{storage.TrashedPost(storagetest.Post(slug, 0), "")}))
+		storagetest.Must(t, b.Keep([]change.Trashed{change.TrashedPost(storagetest.Post(slug, 0), "")}))
 	}
 	keep("before")
 	path := filepath.Join(b.(*bin).dir, thingsFile)
@@ -60,7 +61,7 @@ func TestAWriteThatWasCutOffHidesNothing(t *testing.T) {
 func TestThingsStayForThirtyDays(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		trash := open(t.TempDir())
-		storagetest.Must(t, trash.NewBin(store, "test").Keep([]storage.Trashed{storage.TrashedPost(storagetest.Post("tea", 0), "")}))
+		storagetest.Must(t, trash.NewBin(store, "test").Keep([]change.Trashed{change.TrashedPost(storagetest.Post("tea", 0), "")}))
 		time.Sleep(30*24*time.Hour - time.Minute)
 		if items, _ := trash.List(); len(items) != 1 {
 			t.Errorf("just before, it has %d items", len(items))

@@ -18,6 +18,7 @@ import (
 	"billet/internal/postfile"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/driver/cassandra"
 	"billet/storage/driver/redis"
 	"billet/storage/driver/sqlite"
@@ -98,10 +99,10 @@ func TestNothingPrivateIsBuilt(t *testing.T) {
 	draft.Status, draft.Extra = model.Draft, "aliases: [/secret-alias/]\n"
 	draft = f.rename(f.save(draft), "secret-renamed")
 	open := f.publish("open", 1, "`in-code.png` <!-- ![a](in-comment.png) -->")
-	f.must(f.blog.PutOrigins(t.Context(), []storage.RowWrite{
-		f.blog.OriginAt(open.ID, "").Put(storage.Origin{File: "/secret-folder", Translations: []storage.Translation{{ID: draft.ID, Slug: draft.Slug}}}),
+	f.must(f.blog.Origins().Put(t.Context(), []storage.RowWrite{
+		f.blog.Origins().At(open.ID, "").Put(blog.Origin{File: "/secret-folder", Translations: []blog.Translation{{ID: draft.ID, Slug: draft.Slug}}}),
 	}))
-	_, err := f.blog.Write(t.Context(), storage.WallOf("ann"), storagetest.Note("secret-wall"))
+	_, err := f.blog.Comments().Add(t.Context(), blog.WallOf("ann"), storagetest.Note("secret-wall"))
 	f.must(err)
 	edit, err := f.blog.Edit(t.Context(), "open")
 	f.must(err)
@@ -153,8 +154,8 @@ func TestOldAddressesAndTranslations(t *testing.T) {
 	soupe := storagetest.Post("soupe", 1)
 	soupe.Lang, soupe.Body = "fr", "[ici](/2020/01/soup/)"
 	soupe = f.save(soupe)
-	f.must(f.blog.PutOrigins(t.Context(), []storage.RowWrite{
-		f.blog.OriginAt(soup.ID, "").Put(storage.Origin{Address: "/2020/01/soup/", Translations: []storage.Translation{{ID: soupe.ID}}}),
+	f.must(f.blog.Origins().Put(t.Context(), []storage.RowWrite{
+		f.blog.Origins().At(soup.ID, "").Put(blog.Origin{Address: "/2020/01/soup/", Translations: []blog.Translation{{ID: soupe.ID}}}),
 	}))
 	f.build()
 	f.crawl()

@@ -13,6 +13,7 @@ import (
 	"billet/internal/web/markup"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // batch is how many posts are read, and held, at a time.
@@ -24,7 +25,7 @@ func workers() int { return runtime.GOMAXPROCS(0) + 2 }
 // catalog is what was public at one moment, without the posts' texts.
 type catalog struct {
 	*site
-	blog *storage.Blog
+	blog *blog.Blog
 	// entries are newest first.
 	entries      []*entry
 	byID, bySlug map[string]*entry
@@ -63,9 +64,9 @@ type digest struct {
 	Translations []string
 }
 
-func (s *site) emptyCatalog(blog *storage.Blog) *catalog {
+func (s *site) emptyCatalog(b *blog.Blog) *catalog {
 	c := &catalog{
-		site: s, blog: blog, authors: map[string]model.Author{},
+		site: s, blog: b, authors: map[string]model.Author{},
 		byID: map[string]*entry{}, bySlug: map[string]*entry{}, pages: map[string]*page{},
 	}
 	c.directory = c
@@ -74,15 +75,15 @@ func (s *site) emptyCatalog(blog *storage.Blog) *catalog {
 
 // readCatalog reads a store. known has the digests of an earlier catalog, by id.
 func (s *site) readCatalog(ctx context.Context, store *storage.Store, known map[string]digest) (*catalog, error) {
-	c := s.emptyCatalog(store.As("", nil))
-	var outlines map[string]storage.Outline
+	c := s.emptyCatalog(blog.New(store, "", nil))
+	var outlines map[string]blog.Fingerprint
 	var reads errgroup.Group
 	reads.Go(func() error { return c.readHeads(ctx) })
 	reads.Go(func() (err error) {
-		if outlines, err = store.Outlines(ctx); err != nil {
+		if outlines, err = blog.NewAdmin(store).Fingerprints(ctx); err != nil {
 			return err
 		}
-		if c.leftSlugs, err = store.Redirects(ctx); err != nil {
+		if c.leftSlugs, err = blog.NewAdmin(store).Redirects(ctx); err != nil {
 			return err
 		}
 		return c.readAuthors(ctx)
@@ -93,7 +94,7 @@ func (s *site) readCatalog(ctx context.Context, store *storage.Store, known map[
 
 	var changed []*entry
 	for _, e := range c.entries {
-		e.Stamp, e.commented = stamp(outlines[e.ID].Stamp).with(string(e.Rev)), outlines[e.ID].Commented
+		e.Stamp, e.commented = stamp(outlines[e.ID].Hash).with(string(e.Rev)), outlines[e.ID].Commented
 		if old := known[e.ID]; old.Stamp == e.Stamp {
 			e.digest = old
 		} else {
@@ -108,7 +109,7 @@ func (s *site) readCatalog(ctx context.Context, store *storage.Store, known map[
 }
 
 func (c *catalog) readHeads(ctx context.Context) error {
-	for heads, err := range c.blog.Pages(ctx, storage.Filter{}, 1000) {
+	for heads, err := range c.blog.Pages(ctx, blog.Filter{}, 1000) {
 		if err != nil {
 			return err
 		}
@@ -127,7 +128,7 @@ func (c *catalog) enter(heads []model.Head) {
 }
 
 func (c *catalog) readAuthors(ctx context.Context) error {
-	profiles, err := c.blog.Authors(ctx)
+	profiles, err := c.blog.People().List(ctx)
 	for _, p := range profiles {
 		c.authors[p.Handle] = model.Author{Handle: p.Handle, Name: p.Name, Bio: p.Bio}
 	}
@@ -139,11 +140,11 @@ func (c *catalog) readDigests(ctx context.Context, entries []*entry) error {
 	for i, e := range entries {
 		heads[i] = e.Head
 	}
-	posts, err := c.blog.GetAll(ctx, storage.Slugs(heads))
+	posts, err := c.blog.GetAll(ctx, model.Slugs(heads))
 	if err != nil {
 		return err
 	}
-	pasts, err := c.blog.Pasts(ctx, heads)
+	pasts, err := c.blog.Origins().Provenance(ctx, heads)
 	for i, e := range entries {
 		post := posts[e.Slug]
 		e.Excerpt, e.Address = excerpt(post), pasts[i].Address

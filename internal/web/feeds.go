@@ -5,7 +5,7 @@ import (
 	"encoding/xml"
 	"time"
 
-	"billet/storage"
+	"billet/model"
 )
 
 type atomFeed struct {
@@ -51,7 +51,7 @@ func (j *job) feed(l *list) ([]byte, error) {
 	root := cmp.Or(j.base, j.root)
 	f := atomFeed{
 		Lang: j.Language, Title: j.Title, Subtitle: j.Description, Updated: time.Unix(0, 0).UTC(),
-		ID:    "urn:billet:feed:" + storage.Sum([]byte(cmp.Or(j.BaseURL, j.Title) + l.path))[:20],
+		ID:    "urn:billet:feed:" + model.SHA256([]byte(cmp.Or(j.BaseURL, j.Title) + l.path))[:20],
 		Links: []atomLink{{"self", root + escaped(j.page.path)}, {"alternate", root + escaped(l.path)}},
 	}
 	if l.heading != "" {

@@ -10,6 +10,7 @@ import (
 	"billet/internal/config"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/driver/memory"
 	"billet/storage/storagetest"
 )
@@ -18,7 +19,7 @@ import (
 type fixture struct {
 	testing.TB
 	store *storage.Store
-	blog  *storage.Blog
+	blog  *blog.Blog
 	site  config.Site
 	dir   string
 }
@@ -28,8 +29,8 @@ func newFixture(tb testing.TB) *fixture {
 }
 
 func fixtureOn(tb testing.TB, store *storage.Store) *fixture {
-	f := &fixture{TB: tb, store: store, blog: store.As("ann", nil), dir: filepath.Join(tb.TempDir(), "site")}
-	f.must(store.AddAuthor(tb.Context(), model.Author{Handle: "ann", Name: "Ann", Bio: "Makes soup.", Born: 1971}))
+	f := &fixture{TB: tb, store: store, blog: blog.New(store, "ann", nil), dir: filepath.Join(tb.TempDir(), "site")}
+	f.must(blog.NewAdmin(store).AddAuthor(tb.Context(), model.Author{Handle: "ann", Name: "Ann", Bio: "Makes soup.", Born: 1971}))
 	return f
 }
 
@@ -66,15 +67,15 @@ func (f *fixture) unpublish(slug string) {
 
 func (f *fixture) comment(post model.Post, text string) {
 	f.Helper()
-	_, err := f.blog.Write(f.Context(), storage.CommentsOn(post.Head), storagetest.Note(text))
+	_, err := f.blog.Comments().Add(f.Context(), blog.CommentsOn(post.Head), storagetest.Note(text))
 	f.must(err)
 }
 
 // attach returns the path that the image has if it is public.
 func (f *fixture) attach(post model.Post, ref string, data []byte) string {
 	f.Helper()
-	f.must(f.blog.Attach(f.Context(), post.Head, model.Attachment{Ref: ref}, data))
-	return postPath(post.Slug) + storage.Sum(data)[:16] + filepath.Ext(ref)
+	f.must(f.blog.Images().Attach(f.Context(), post.Head, model.Attachment{Ref: ref}, data))
+	return postPath(post.Slug) + model.SHA256(data)[:16] + filepath.Ext(ref)
 }
 
 func (f *fixture) build() Built {

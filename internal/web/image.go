@@ -13,7 +13,7 @@ import (
 
 	"billet/model"
 	"billet/model/picture"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 // image is a stored image that a post shows.
@@ -24,11 +24,11 @@ type image struct {
 
 // path is named after the bytes, so what is there never changes.
 func (i image) path() string {
-	return fmt.Sprintf("%s%.16s.%s", postPath(i.post.Slug), i.File.Sum, i.File.Type)
+	return fmt.Sprintf("%s%.16s.%s", postPath(i.post.Slug), i.File.SHA256, i.File.Type)
 }
 
-func (i image) read(ctx context.Context, blog *storage.Blog) ([]byte, error) {
-	data, err := blog.Attachment(ctx, *i.post, i.Attachment)
+func (i image) read(ctx context.Context, b *blog.Blog) ([]byte, error) {
+	data, err := b.Images().Read(ctx, *i.post, i.Attachment)
 	if err == nil && i.File.Type == picture.SVG {
 		data = inert(data)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // catalogs keeps a server's catalog up with the store.
@@ -41,7 +42,7 @@ func (cs *catalogs) current(ctx context.Context, file string, hurry bool) (*cata
 	}
 	if hurry {
 		cs.refreshSoon(ctx)
-		c, err := cs.site.sketch(ctx, cs.store.As("", nil), file)
+		c, err := cs.site.sketch(ctx, blog.New(cs.store, "", nil), file)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -97,7 +98,7 @@ func (cs *catalogs) refresh(ctx context.Context) <-chan singleflight.Result {
 
 // verify asks the store whether the newest post, and those that a file shows, are as the catalog has them.
 func (c *catalog) verify(ctx context.Context, file string) (posts map[string]model.Post, right bool, err error) {
-	newest, err := c.blog.Page(ctx, storage.Filter{}, model.Cursor{}, 1)
+	newest, err := c.blog.Page(ctx, blog.Filter{}, model.Cursor{}, 1)
 	if err != nil {
 		return nil, false, err
 	}

@@ -168,7 +168,7 @@ func (j *job) post(e, newer, older *entry) ([]byte, error) {
 		v.Alternates = append(v.Alternates, link{URL: cmp.Or(j.base, j.root) + escaped(postPath(other.Slug)), Lang: lang})
 	}
 	if e.commented || j.live {
-		notes, err := j.blog.PublicComments(j.ctx, post)
+		notes, err := j.blog.Comments().Public(j.ctx, post)
 		if err != nil {
 			return nil, err
 		}

@@ -11,7 +11,6 @@ import (
 
 	"billet/internal/refs"
 	"billet/model"
-	"billet/storage"
 )
 
 // A path is where something is, from the site's root, with no slash before it.
@@ -46,7 +45,7 @@ func segment(name string) string {
 	if model.CheckSlug(name) == nil && !strings.Contains(name, ".") && folded(name) == name {
 		return name
 	}
-	return model.Slugify(name) + "~" + storage.Sum([]byte(name))[:10]
+	return model.Slugify(name) + "~" + model.SHA256([]byte(name))[:10]
 }
 
 // folded is the name that a file system which ignores case would see.

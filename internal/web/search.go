@@ -9,7 +9,7 @@ import (
 
 	"billet/internal/web/markup"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 const longestQuery = 200
@@ -32,7 +32,7 @@ func (j *job) search(asked url.Values) ([]byte, error) {
 		after = model.Cursor{Millis: millis, Slug: asked.Get("slug")}
 	}
 	q := model.ParseQuery(v.Query)
-	err := j.blog.Search(j.ctx, q, after, pageSize+1, func(hit storage.Hit) {
+	err := j.blog.Search(j.ctx, q, after, pageSize+1, func(hit blog.Hit) {
 		if len(v.Hits) == pageSize {
 			v.More = "?" + url.Values{"q": {v.Query}, "at": {strconv.FormatInt(after.Millis, 10)}, "slug": {after.Slug}}.Encode()
 			return

@@ -20,6 +20,7 @@ import (
 	"billet/internal/config"
 	"billet/internal/refs"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 const (
@@ -116,7 +117,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		size := min(int64(a.image.File.Size), mostImageBytes)
 		if err = s.images.Acquire(ctx, size); err == nil {
 			defer s.images.Release(size)
-			a.body, err = a.image.read(ctx, s.catalogs.store.As("", nil))
+			a.body, err = a.image.read(ctx, blog.New(s.catalogs.store, "", nil))
 		}
 	}
 	if err != nil {

@@ -19,6 +19,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/driver/redis"
 	"billet/storage/storagetest"
 )
@@ -95,8 +96,8 @@ func TestMostPagesComeBeforeTheWholeBlogIsReadAndAreTheSame(t *testing.T) {
 		post = f.save(post)
 		posts, targets = append(posts, post), append(targets, postPath(post.Slug), f.attach(post, "a.png", storagetest.Picture(100)))
 	}
-	f.must(f.blog.PutOrigins(t.Context(), []storage.RowWrite{f.blog.OriginAt(posts[1].ID, "").Put(storage.Origin{
-		Translations: []storage.Translation{{ID: posts[0].ID, Slug: "p0"}, {ID: posts[2].ID, Slug: "p2"}},
+	f.must(f.blog.Origins().Put(t.Context(), []storage.RowWrite{f.blog.Origins().At(posts[1].ID, "").Put(blog.Origin{
+		Translations: []blog.Translation{{ID: posts[0].ID, Slug: "p0"}, {ID: posts[2].ID, Slug: "p2"}},
 	})}))
 	f.comment(posts[1], "Good.")
 	f.unpublish("p0")

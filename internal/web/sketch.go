@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 // deepestSketch is the last page of a list that is worth reading all the earlier ones for.
@@ -16,8 +16,8 @@ const deepestSketch = 50
 // sketch returns a catalog of only what one file needs, for a visitor who would
 // otherwise wait for a reading of the whole blog. It lacks the file if nothing
 // less will do, as for a deep page of a list or an old address.
-func (s *site) sketch(ctx context.Context, blog *storage.Blog, file string) (*catalog, error) {
-	c := s.emptyCatalog(blog)
+func (s *site) sketch(ctx context.Context, b *blog.Blog, file string) (*catalog, error) {
+	c := s.emptyCatalog(b)
 	err := c.readAuthors(ctx)
 	if err != nil {
 		return nil, err
@@ -29,11 +29,11 @@ func (s *site) sketch(ctx context.Context, blog *storage.Blog, file string) (*ca
 		err = c.sketchPost(ctx, slug)
 	case number > deepestSketch:
 	case at == "":
-		err = c.sketchList(ctx, mainList(), number, storage.Filter{})
+		err = c.sketchList(ctx, mainList(), number, blog.Filter{})
 	case at == tagPath(name):
-		err = c.sketchList(ctx, tagList(name), number, storage.Filter{Tags: []string{name}})
+		err = c.sketchList(ctx, tagList(name), number, blog.Filter{Tags: []string{name}})
 	case at == authorPath(name):
-		err = c.sketchList(ctx, c.authorList(name), number, storage.Filter{Owners: []string{name}})
+		err = c.sketchList(ctx, c.authorList(name), number, blog.Filter{Owners: []string{name}})
 	case at == tagsPath:
 		err = c.sketchTags(ctx)
 	default:
@@ -43,7 +43,7 @@ func (s *site) sketch(ctx context.Context, blog *storage.Blog, file string) (*ca
 }
 
 // sketchList plans a list up to one of its pages, and readies that.
-func (c *catalog) sketchList(ctx context.Context, l list, number int, posts storage.Filter) error {
+func (c *catalog) sketchList(ctx context.Context, l list, number int, posts blog.Filter) error {
 	heads, err := c.blog.Page(ctx, posts, model.Cursor{}, number*pageSize)
 	if err != nil || len(heads) == 0 && l.path != "" {
 		return err
@@ -63,10 +63,10 @@ func (c *catalog) sketchPost(ctx context.Context, slug string) error {
 		return err
 	}
 	own := []model.Head{found[slug].Head}
-	newer, newerErr := c.blog.PageBefore(ctx, storage.Filter{}, own[0].Cursor(), 1)
-	older, olderErr := c.blog.Page(ctx, storage.Filter{}, own[0].Cursor(), 1)
-	pasts, pastErr := c.blog.Pasts(ctx, own)
-	translations, err := c.blog.Translations(ctx, pasts[0])
+	newer, newerErr := c.blog.PageBefore(ctx, blog.Filter{}, own[0].Cursor(), 1)
+	older, olderErr := c.blog.Page(ctx, blog.Filter{}, own[0].Cursor(), 1)
+	pasts, pastErr := c.blog.Origins().Provenance(ctx, own)
+	translations, err := c.blog.Origins().Translations(ctx, pasts[0])
 	if err := cmp.Or(newerErr, olderErr, pastErr, err); err != nil {
 		return err
 	}

@@ -89,7 +89,7 @@ func (t *text) fail(err error) {
 func (t *text) attachment(address string) (image, bool) {
 	ref, local := refs.Of(address)
 	if local && t.attached == nil {
-		stored, err := t.blog.Attachments(t.ctx, t.post.Head)
+		stored, err := t.blog.Images().List(t.ctx, t.post.Head)
 		t.fail(err)
 		t.attached = map[string]model.Attachment{}
 		for _, a := range stored {
@@ -100,7 +100,7 @@ func (t *text) attachment(address string) (image, bool) {
 	}
 	a, found := t.attached[unescaped(ref)]
 	img := image{a, &t.post}
-	if found && !slices.ContainsFunc(t.images, func(other image) bool { return other.File.Sum == a.File.Sum }) {
+	if found && !slices.ContainsFunc(t.images, func(other image) bool { return other.File.SHA256 == a.File.SHA256 }) {
 		t.images = append(t.images, img)
 	}
 	return img, found

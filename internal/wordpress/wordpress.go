@@ -18,7 +18,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"billet/model"
-	"billet/storage"
 )
 
 // Item is a post of an export.
@@ -168,7 +167,7 @@ func (it item) convert(site string, names map[string]string) (Item, error) {
 		}
 	}
 	post.Tags, post.Date = model.CleanTags(post.Tags), date(it.Date, it.GMT)
-	result.Sum = storage.Sum(fmt.Appendf(nil, "%v %s %v", post, it.Status, it.Password != ""))[:24]
+	result.Sum = model.SHA256(fmt.Appendf(nil, "%v %s %v", post, it.Status, it.Password != ""))[:24]
 	if result.Undated = post.Date.IsZero(); result.Undated {
 		post.Date = model.StoredDate(time.Now())
 	}

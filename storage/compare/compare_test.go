@@ -11,6 +11,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/driver/memory"
 	"billet/storage/driver/sqlite"
 	"billet/storage/storagetest"
@@ -32,7 +33,7 @@ var engines = storage.Engines{sqlite.Engine, memory.Engine, {Schemes: []string{"
 
 func open(t *testing.T, urls ...string) (stores []*storage.Store) {
 	for _, url := range urls {
-		store, err := engines.Open(t.Context(), url[:6], url)
+		store, err := engines.Open(t.Context(), url[:6], url, blog.Recover)
 		must(t, err)
 		t.Cleanup(func() { _ = store.Close() })
 		stores = append(stores, store)
@@ -44,12 +45,12 @@ var brief = Workload{Mix: "mixed", Posts: 40, Clients: 3, Duration: 200 * time.M
 
 func TestEveryStoreGetsTheSameWork(t *testing.T) {
 	stores := open(t, "sqlite:"+filepath.Join(t.TempDir(), "a.db"), "memory:")
-	blog, secret := stores[0].As("ann", nil), storagetest.Post("secret", 0)
+	anns, secret := blog.New(stores[0], "ann", nil), storagetest.Post("secret", 0)
 	secret.Status = model.Draft
-	_, err := blog.AddAll(t.Context(), []model.Post{storagetest.Post("real", 0, "x"), secret})
+	_, err := anns.AddAll(t.Context(), []model.Post{storagetest.Post("real", 0, "x"), secret})
 	must(t, err)
 	own := brief
-	own.Own = blog
+	own.Own = anns
 	if corpus, _ := own.corpus(t.Context()); len(corpus) != 1 {
 		t.Errorf("the corpus is %v", corpus)
 	}
@@ -82,9 +83,9 @@ func TestOnlyAbandonedScratchBlogsAreCleared(t *testing.T) {
 		store, err := sibling(engines, home, name)
 		must(t, err)
 		defer store.Close()
-		_, err = store.As("ann", nil).AddAll(t.Context(), add)
+		_, err = blog.New(store, "ann", nil).AddAll(t.Context(), add)
 		must(t, err)
-		n, _, err := store.As("ann", nil).Count(t.Context(), storage.Filter{})
+		n, _, err := blog.New(store, "ann", nil).Count(t.Context(), blog.Filter{})
 		must(t, err)
 		return n
 	}

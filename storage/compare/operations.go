@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 // operation is one thing that people do with a blog.
@@ -27,7 +27,7 @@ type action func(context.Context, *client) (string, error)
 // client is one of the people on a store. Nobody else writes its posts, so
 // what a run leaves behind doesn't depend on how the clients interleave.
 type client struct {
-	blog *storage.Blog
+	blog *blog.Blog
 	// posts holds them as they were last saved.
 	posts map[string]model.Post
 }
@@ -63,13 +63,13 @@ var operations = []operation{
 			return post.Body, err
 		}
 	}},
-	{"first page", false, 4, func(*planner) action { return page(storage.Filter{}, model.Cursor{}) }},
+	{"first page", false, 4, func(*planner) action { return page(blog.Filter{}, model.Cursor{}) }},
 	{"deep page", false, 4, func(p *planner) action {
-		return page(storage.Filter{}, p.corpus[max(0, len(p.corpus)-pageSize-1-p.random.IntN(10))].Cursor())
+		return page(blog.Filter{}, p.corpus[max(0, len(p.corpus)-pageSize-1-p.random.IntN(10))].Cursor())
 	}},
 	{"tag page", false, 4, func(p *planner) action {
 		tags := p.anyPost().Tags
-		return page(storage.Filter{Tags: tags[:min(1, len(tags))]}, model.Cursor{})
+		return page(blog.Filter{Tags: tags[:min(1, len(tags))]}, model.Cursor{})
 	}},
 	{"tag list", false, 2, func(*planner) action {
 		return func(ctx context.Context, c *client) (string, error) {
@@ -81,7 +81,7 @@ var operations = []operation{
 		title := strings.Fields("a " + p.anyPost().Title)
 		query := model.ParseQuery(title[len(title)-1])
 		return func(ctx context.Context, c *client) (found string, err error) {
-			err = c.blog.Search(ctx, query, model.Cursor{}, pageSize, func(hit storage.Hit) { found += hit.Slug + " " + hit.Passage + "\n" })
+			err = c.blog.Search(ctx, query, model.Cursor{}, pageSize, func(hit blog.Hit) { found += hit.Slug + " " + hit.Passage + "\n" })
 			return found, err
 		}
 	}},
@@ -100,20 +100,20 @@ var operations = []operation{
 		at := epoch.Add(time.Duration(p.made) * time.Second)
 		head, note := p.corpus[p.random.IntN(min(len(p.corpus), 10))].Head, model.Note{ID: model.TimeID(at, p.handle), At: at, Text: words(p.random, 30)}
 		return func(ctx context.Context, c *client) (string, error) {
-			_, err := c.blog.Write(ctx, storage.CommentsOn(head), note)
+			_, err := c.blog.Comments().Add(ctx, blog.CommentsOn(head), note)
 			return "", err
 		}
 	}},
 	{"read comments", false, 2, func(p *planner) action {
 		head := p.corpus[p.random.IntN(min(len(p.corpus), 10))].Head
 		return func(ctx context.Context, c *client) (string, error) {
-			notes, err := c.blog.Notes(ctx, storage.CommentsOn(head), "", pageSize)
+			notes, err := c.blog.Comments().Page(ctx, blog.CommentsOn(head), "", pageSize)
 			return fmt.Sprint(notes), err
 		}
 	}},
 	{"count unread", true, 2, func(*planner) action {
 		return func(ctx context.Context, c *client) (string, error) {
-			return "", c.blog.AddUnread(ctx, model.NewOnWall, 1, model.DefaultOwner)
+			return "", c.blog.Inbox().Add(ctx, model.NewOnWall, 1, model.DefaultOwner)
 		}
 	}},
 }
@@ -133,10 +133,10 @@ func (c *client) save(ctx context.Context, post model.Post) (string, error) {
 	return saved.Slug, err
 }
 
-func page(filter storage.Filter, after model.Cursor) action {
+func page(filter blog.Filter, after model.Cursor) action {
 	return func(ctx context.Context, c *client) (string, error) {
 		heads, err := c.blog.Page(ctx, filter, after, pageSize)
-		return strings.Join(storage.Slugs(heads), " "), err
+		return strings.Join(model.Slugs(heads), " "), err
 	}
 }
 

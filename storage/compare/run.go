@@ -11,6 +11,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // contender is one store in a run.
@@ -95,10 +96,10 @@ func (r *run) enter(ctx context.Context, engines storage.Engines, home *storage.
 		c.about.Ping = min(c.about.Ping, c.Latency())
 	}
 	for i := range r.Clients {
-		c.clients = append(c.clients, &client{c.As(handle(i), nil), map[string]model.Post{}})
+		c.clients = append(c.clients, &client{blog.New(c.Store, handle(i), nil), map[string]model.Post{}})
 	}
 	for batch := range slices.Chunk(corpus, 500) {
-		results, err := c.As(model.DefaultOwner, nil).AddAll(ctx, batch)
+		results, err := blog.New(c.Store, model.DefaultOwner, nil).AddAll(ctx, batch)
 		for _, result := range results {
 			err = errors.Join(err, result.Err)
 		}
@@ -112,7 +113,7 @@ func (r *run) enter(ctx context.Context, engines storage.Engines, home *storage.
 // everything is the last question: what the blog holds after the run.
 func everything(ctx context.Context, c *client) (string, error) {
 	var all []byte
-	for heads, err := range c.blog.Pages(ctx, storage.Filter{}, 500) {
+	for heads, err := range c.blog.Pages(ctx, blog.Filter{}, 500) {
 		if err != nil {
 			return "", err
 		}

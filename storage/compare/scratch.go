@@ -10,6 +10,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // leases name the scratch blogs on a server. They stand in the store's real
@@ -53,15 +54,15 @@ type scratch struct {
 	stopped chan struct{}
 }
 
-func sibling(engines storage.Engines, home *storage.Store, blog string) (*storage.Store, error) {
+func sibling(engines storage.Engines, home *storage.Store, b string) (*storage.Store, error) {
 	address := home.Address
-	address.Blog = blog
-	return engines.Dial(home.Name, address.URL())
+	address.Blog = b
+	return engines.Dial(home.Name, address.URL(), blog.Recover)
 }
 
 // openScratch clears what dead runs have left beside a blog, and makes a scratch blog there.
 func openScratch(ctx context.Context, engines storage.Engines, home *storage.Store) (*scratch, error) {
-	ctx = storage.Exempt(ctx) // a lease is no part of the blog, and may be written while that moves
+	ctx = storage.IgnoreMove(ctx) // a lease is no part of the blog, and may be written while that moves
 	left, err := leases.All(ctx, home.Driver, "")
 	for i := 0; i < len(left) && err == nil; i++ {
 		if left[i].Value.abandoned() {
@@ -106,7 +107,7 @@ func (s *scratch) remove(ctx context.Context) error {
 	s.stop()
 	<-s.stopped
 	_ = s.Close()
-	return clearScratch(storage.Exempt(context.WithoutCancel(ctx)), s.engines, s.home, s.Address.Blog)
+	return clearScratch(storage.IgnoreMove(context.WithoutCancel(ctx)), s.engines, s.home, s.Address.Blog)
 }
 
 func clearScratch(ctx context.Context, engines storage.Engines, home *storage.Store, name string) error {

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 )
 
 // Mixes are the kinds of workload.
@@ -29,7 +29,7 @@ type Workload struct {
 	Rate int    `json:"rate,omitempty"`
 	Seed uint64 `json:"seed"`
 	// Own takes the published posts of this blog, rather than made-up ones.
-	Own *storage.Blog `json:"-"`
+	Own *blog.Blog `json:"-"`
 }
 
 // Default gives a result in about ten seconds.
@@ -63,14 +63,14 @@ func (w Workload) corpus(ctx context.Context) (corpus []model.Post, _ error) {
 	if w.Own == nil {
 		random := rand.New(rand.NewPCG(w.Seed, 0))
 		for n := range w.Posts {
-			corpus = append(corpus, MadeUp(random, n))
+			corpus = append(corpus, SamplePost(random, n))
 		}
 		return corpus, nil
 	}
-	for heads, err := range w.Own.Pages(ctx, storage.Filter{}, min(w.Posts, 200)) {
+	for heads, err := range w.Own.Pages(ctx, blog.Filter{}, min(w.Posts, 200)) {
 		var posts map[string]model.Post
 		if err == nil {
-			posts, err = w.Own.GetAll(ctx, storage.Slugs(heads))
+			posts, err = w.Own.GetAll(ctx, model.Slugs(heads))
 		}
 		if err != nil {
 			return nil, err
@@ -108,8 +108,8 @@ func words(random *rand.Rand, n int) string {
 	return strings.TrimSpace(text.String())
 }
 
-// MadeUp returns the nth newest of a blog of made-up posts, of about 4 KB each.
-func MadeUp(random *rand.Rand, n int) model.Post {
+// SamplePost returns the nth newest of a blog of made-up posts, of about 4 KB each.
+func SamplePost(random *rand.Rand, n int) model.Post {
 	post := model.Post{Head: model.Head{
 		ID: fmt.Sprint("made-up-", n), Slug: fmt.Sprint("entry-", n), Title: fmt.Sprint("Entry ", n, " ", words(random, 4)),
 		Date: epoch.Add(-time.Duration(n) * time.Hour), Status: model.Published,

@@ -11,7 +11,7 @@ import (
 // CallOff ends a move that hasn't switched over. Both stores get their states
 // back, and TO is cleared if it was empty before.
 func CallOff(ctx context.Context, from, to *storage.Store) error {
-	ctx = storage.Exempt(ctx)
+	ctx = storage.IgnoreMove(ctx)
 	source, err := from.State(ctx)
 	if err != nil {
 		return err

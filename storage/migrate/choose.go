@@ -4,7 +4,8 @@ import (
 	"strings"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 )
 
 // choice is the gaps that a copy closes.
@@ -13,7 +14,7 @@ type choice struct {
 	rows     []rowGap
 	counters func(counterGap) bool
 
-	steps []storage.Step
+	steps []change.Step
 	// kept counts what differs and stays, and extra what only the target has and keeps.
 	kept, extra int
 }
@@ -42,31 +43,31 @@ func choose(g *gaps, mode Mode) *choice {
 }
 
 // usual returns what the mode does about a difference, or "" for what only the target has and keeps.
-func (c *chooser) usual(how How) storage.Action {
+func (c *chooser) usual(how How) change.Action {
 	switch {
 	case how == OnlyInFirst:
-		return storage.Add
+		return change.Add
 	case how == Differs && c.mode == Add:
-		return storage.Leave
+		return change.Leave
 	case how == Differs:
-		return storage.Replace
+		return change.Replace
 	case c.mode == Mirror:
-		return storage.Remove
+		return change.Remove
 	}
 	return ""
 }
 
 // take records a step, and reports whether it changes anything.
-func (c *chooser) take(step storage.Step) bool {
+func (c *chooser) take(step change.Step) bool {
 	switch step.Action {
 	case "":
 		c.extra++
 		return false
-	case storage.Leave:
+	case change.Leave:
 		c.kept++
 	}
 	c.steps = append(c.steps, step)
-	return step.Action != storage.Leave
+	return step.Action != change.Leave
 }
 
 func (c *chooser) choosePosts() {
@@ -87,22 +88,22 @@ func (c *chooser) choosePosts() {
 			copies = append(copies, gap)
 			continue
 		}
-		step := storage.Step{Action: c.usual(how(gap.first, gap.second)), Kind: storage.PostKind, Key: head.Slug}
+		step := change.Step{Action: c.usual(how(gap.first, gap.second)), Kind: change.PostKind, Key: head.Slug}
 		switch {
 		case c.isTwin(gap):
-			step.Action, step.Note = storage.Leave, "it is a twin of another post; see billet check"
-		case step.Action == storage.Add && c.mode == Add && inTheWay[head.Slug]:
-			step.Action, step.Note = storage.Leave, "another post has its slug there"
+			step.Action, step.Note = change.Leave, "it is a twin of another post; see billet check"
+		case step.Action == change.Add && c.mode == Add && inTheWay[head.Slug]:
+			step.Action, step.Note = change.Leave, "another post has its slug there"
 			c.leftOut[head.ID] = true
 		case step.Action == "" && c.mode == Overwrite && needed[head.Slug]:
-			step.Action, step.Note = storage.Remove, "another post takes its slug"
+			step.Action, step.Note = change.Remove, "another post takes its slug"
 			c.displaced[head.ID] = !c.firstIDs[head.ID]
 		case step.Action == "":
 			c.elsewhere[head.ID] = c.elsewhere[head.ID] || !c.firstIDs[head.ID]
-		case step.Action == storage.Leave:
+		case step.Action == change.Leave:
 			step.Note = gap.note("it is ")
 			c.staying[head.ID], c.elsewhere[head.ID] = true, gap.renamed()
-		case step.Action == storage.Replace:
+		case step.Action == change.Replace:
 			step.Note = gap.note("it was ")
 		}
 		if c.take(step) {
@@ -139,13 +140,13 @@ func (c *chooser) chooseWorkingCopies(copies []postGap) {
 	for _, gap := range copies {
 		head := gap.head()
 		action := c.usual(how(gap.first, gap.second))
-		if action == storage.Add && (c.leftOut[head.ID] || c.staying[head.ID]) {
+		if action == change.Add && (c.leftOut[head.ID] || c.staying[head.ID]) {
 			continue
 		}
 		if c.displaced[head.ID] {
-			action = storage.Remove
+			action = change.Remove
 		}
-		if c.take(storage.Step{Action: action, Kind: "working copy", Key: "of “" + head.Name() + "”"}) {
+		if c.take(change.Step{Action: action, Kind: "working copy", Key: "of “" + head.Name() + "”"}) {
 			c.choice.posts = append(c.choice.posts, gap)
 		}
 	}
@@ -156,25 +157,25 @@ func (c *chooser) chooseRows() {
 	unwanted, dropped := map[string]bool{}, map[string]bool{}
 	var chunks []rowGap
 	for _, gap := range c.gaps.rows {
-		if gap.row().FileID() != "" {
+		if blog.FileIDOf(gap.row().RowKey) != "" {
 			chunks = append(chunks, gap)
 			continue
 		}
 		taken := c.chooseRow(gap)
 		if gap.first != nil && !taken {
-			unwanted[gap.first.File().ID] = true
+			unwanted[blog.FileOf(*gap.first).ID] = true
 		}
 		if gap.second != nil && taken {
-			dropped[gap.second.File().ID] = true
+			dropped[blog.FileOf(*gap.second).ID] = true
 		}
 	}
 	for _, gap := range chunks {
-		file, action := gap.row().FileID(), c.usual(how(gap.first, gap.second))
-		if action == storage.Add && unwanted[file] {
+		file, action := blog.FileIDOf(gap.row().RowKey), c.usual(how(gap.first, gap.second))
+		if action == change.Add && unwanted[file] {
 			continue
 		}
 		if action == "" && dropped[file] {
-			action = storage.Remove
+			action = change.Remove
 		}
 		if c.take(rowStep(action, gap)) {
 			c.choice.rows = append(c.choice.rows, gap)
@@ -184,12 +185,12 @@ func (c *chooser) chooseRows() {
 
 func (c *chooser) chooseRow(gap rowGap) (taken bool) {
 	row, action := gap.row(), c.usual(how(gap.first, gap.second))
-	post := row.PostID()
-	if gap.first != nil && (c.leftOut[post] || c.elsewhere[post] && row.SaysWhere()) {
+	post := blog.PostIDOf(*row)
+	if gap.first != nil && (c.leftOut[post] || c.elsewhere[post] && blog.LocatesPost(row.RowKey)) {
 		return false
 	}
 	if action == "" && c.displaced[post] {
-		action = storage.Remove
+		action = change.Remove
 	}
 	taken = c.take(rowStep(action, gap))
 	if taken {
@@ -198,20 +199,20 @@ func (c *chooser) chooseRow(gap rowGap) (taken bool) {
 	return taken
 }
 
-func rowStep(action storage.Action, gap rowGap) storage.Step {
-	kind := storage.Trashed{Row: gap.row()}.Kind()
+func rowStep(action change.Action, gap rowGap) change.Step {
+	kind := blog.KindOf(change.Trashed{Row: gap.row()})
 	if kind == "" {
 		kind = rows.name
 	}
-	return storage.Step{Action: action, Kind: kind, Key: rows.label(gap.row().RowKey)}
+	return change.Step{Action: action, Kind: kind, Key: rows.label(gap.row().RowKey)}
 }
 
 func (c *chooser) chooseCounters() {
 	for _, gap := range c.gaps.counters {
-		c.take(storage.Step{Action: c.usual(gap.How), Kind: gap.Kind, Key: gap.Key})
+		c.take(change.Step{Action: c.usual(gap.How), Kind: gap.Kind, Key: gap.Key})
 	}
 	c.choice.counters = func(gap counterGap) bool {
 		action := c.usual(gap.How)
-		return action != "" && action != storage.Leave
+		return action != "" && action != change.Leave
 	}
 }

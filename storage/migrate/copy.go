@@ -7,6 +7,8 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 )
 
 // Mode says what a copy may do to what the target has already.
@@ -53,7 +55,7 @@ type copying struct {
 
 // PlanCopy plans to copy a blog with its ids, dates and revisions, and to read
 // back all that is written. What differs and stays is among the steps.
-func PlanCopy(ctx context.Context, from, to *storage.Store, mode Mode, report storage.Report) (plan storage.Plan[Copied], _ error) {
+func PlanCopy(ctx context.Context, from, to *storage.Store, mode Mode, report storage.Report) (plan change.Plan[Copied], _ error) {
 	if err := refuseSameStore(from, to); err != nil {
 		return plan, err
 	}
@@ -87,13 +89,13 @@ func isBlank(ctx context.Context, store *storage.Store) (bool, error) {
 	return Empty(ctx, store)
 }
 
-func addEverything(ctx context.Context, from *storage.Store) ([]storage.Step, error) {
-	n, err := from.CountPosts(ctx)
+func addEverything(ctx context.Context, from *storage.Store) ([]change.Step, error) {
+	n, err := blog.NewAdmin(from).CountPosts(ctx)
 	note := fmt.Sprintf("the target is empty; posts: %d", n)
-	return []storage.Step{{Action: storage.Add, Kind: "blog", Key: from.Name, Note: note}}, err
+	return []change.Step{{Action: change.Add, Kind: "blog", Key: from.Name, Note: note}}, err
 }
 
-func (c *copying) planGaps(ctx context.Context, plan storage.Plan[Copied], report storage.Report) (storage.Plan[Copied], error) {
+func (c *copying) planGaps(ctx context.Context, plan change.Plan[Copied], report storage.Report) (change.Plan[Copied], error) {
 	g, err := findGaps(ctx, c.from, c.to, report)
 	if err != nil {
 		return plan, err
@@ -110,7 +112,7 @@ func (c *copying) planGaps(ctx context.Context, plan storage.Plan[Copied], repor
 	}
 	chosen := choose(g, c.mode)
 	plan.Steps, plan.Posts = chosen.steps, len(g.secondIDs)
-	plan.Work = func(ctx context.Context, bin storage.Bin, report storage.Report) (Copied, error) {
+	plan.Work = func(ctx context.Context, bin change.Bin, report storage.Report) (Copied, error) {
 		c.tally.report = report
 		c.result = Copied{Posts: len(g.firstIDs), Same: g.same, Kept: chosen.kept, Extra: chosen.extra}
 		if same {
@@ -129,11 +131,11 @@ func (c *copying) planGaps(ctx context.Context, plan storage.Plan[Copied], repor
 
 // shareIdentity lets the two be known for one blog when they share no post any more.
 func (c *copying) shareIdentity(ctx context.Context) error {
-	identity, err := c.from.Identify(ctx)
+	identity, err := c.from.EnsureIdentity(ctx)
 	if err != nil { // the source may only be read
 		return ctx.Err()
 	}
-	return c.to.Adopt(ctx, storage.Identity{ID: identity.ID})
+	return c.to.SetIdentity(ctx, storage.Identity{ID: identity.ID})
 }
 
 // topUp adds the images of what was saved after the plan was made.
@@ -146,7 +148,7 @@ func (c *copying) topUp(ctx context.Context) error {
 }
 
 // apply makes the chosen changes, and reports whether the source had moved on from any.
-func (c *copying) apply(ctx context.Context, chosen *choice, files fileOwners, bin storage.Bin) (outdated bool, _ error) {
+func (c *copying) apply(ctx context.Context, chosen *choice, files fileOwners, bin change.Bin) (outdated bool, _ error) {
 	if c.mode == Add {
 		bin = nil
 	}
@@ -164,7 +166,7 @@ func (c *copying) apply(ctx context.Context, chosen *choice, files fileOwners, b
 	}
 	// A mirror has the source's own trail of slugs, and no other.
 	if c.mode != Mirror {
-		if err := c.to.NoteArrivals(ctx, arrivals); err != nil {
+		if err := blog.NewAdmin(c.to).RecordSlugs(ctx, arrivals); err != nil {
 			return false, err
 		}
 	}
@@ -173,7 +175,7 @@ func (c *copying) apply(ctx context.Context, chosen *choice, files fileOwners, b
 
 // vacate removes the posts that go and those that change their slugs, so that
 // no id is ever under two slugs, and two posts can swap theirs.
-func (c *copying) vacate(ctx context.Context, chosen *choice, bin storage.Bin) error {
+func (c *copying) vacate(ctx context.Context, chosen *choice, bin change.Bin) error {
 	to := target[string]{Store: c.to, bin: bin, planned: map[string]plannedFor{}}
 	var slugs []string
 	for _, gap := range chosen.posts {
@@ -196,7 +198,7 @@ func (c *copying) vacate(ctx context.Context, chosen *choice, bin storage.Bin) e
 	return nil
 }
 
-func (c *copying) applyPosts(ctx context.Context, chosen *choice, bin storage.Bin) (arrivals []storage.Arrival, outdated bool, _ error) {
+func (c *copying) applyPosts(ctx context.Context, chosen *choice, bin change.Bin) (arrivals []blog.SlugChange, outdated bool, _ error) {
 	to := target[string]{Store: c.to, bin: bin, planned: map[string]plannedFor{}}
 	wanted := map[string]postGap{}
 	var slugs []string
@@ -224,7 +226,7 @@ func (c *copying) applyPosts(ctx context.Context, chosen *choice, bin storage.Bi
 				gap := wanted[held.Key]
 				outdated = outdated || held.Rev != gap.first.Rev
 				if !model.IsWorkingSlug(held.Key) {
-					arrivals = append(arrivals, storage.Arrival{ID: gap.first.ID, Slug: held.Key, From: cmp.Or(gap.second, gap.first).Slug})
+					arrivals = append(arrivals, blog.SlugChange{ID: gap.first.ID, Slug: held.Key, From: cmp.Or(gap.second, gap.first).Slug})
 				}
 			}
 		})
@@ -233,13 +235,13 @@ func (c *copying) applyPosts(ctx context.Context, chosen *choice, bin storage.Bi
 	return arrivals, outdated, err
 }
 
-func (c *copying) applyRows(ctx context.Context, chosen *choice, files fileOwners, bin storage.Bin) (outdated bool, _ error) {
+func (c *copying) applyRows(ctx context.Context, chosen *choice, files fileOwners, bin change.Bin) (outdated bool, _ error) {
 	to := target[storage.RowKey]{Store: c.to, bin: bin, files: files}
 	keys := make([]storage.RowKey, len(chosen.rows))
 	naming := map[storage.RowKey]model.Revision{}
 	for i, gap := range chosen.rows {
 		keys[i] = gap.row().RowKey
-		if gap.first != nil && gap.first.File().ID != "" {
+		if gap.first != nil && blog.FileOf(*gap.first).ID != "" {
 			naming[keys[i]] = gap.first.Rev
 		}
 	}
@@ -283,7 +285,7 @@ func (c *copying) closeCounters(ctx context.Context, wanted func(counterGap) boo
 }
 
 // everything copies to a blank target as it reads, in flat memory.
-func (c *copying) everything(ctx context.Context, _ storage.Bin, report storage.Report) (Copied, error) {
+func (c *copying) everything(ctx context.Context, _ change.Bin, report storage.Report) (Copied, error) {
 	c.tally.report = report
 	if err := c.shareIdentity(ctx); err != nil {
 		return c.result, err

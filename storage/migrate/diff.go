@@ -7,6 +7,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // How is the way in which two stores differ on something.
@@ -164,10 +165,10 @@ func (g *gaps) addRow(first, second *storage.Row) {
 		if row == nil {
 			continue
 		}
-		if file := row.File(); file.ID != "" {
-			g.files[file.ID] = row.PostID()
+		if file := blog.FileOf(*row); file.ID != "" {
+			g.files[file.ID] = blog.PostIDOf(*row)
 		}
-		if row.Family.Bulky() {
+		if blog.IsBulky(row.Family) {
 			row.Value = nil
 		}
 	}

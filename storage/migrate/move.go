@@ -11,6 +11,8 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 )
 
 // A move writes these states, in this order, each on the condition of the one before:
@@ -30,7 +32,7 @@ type move struct {
 	state storage.Item[storage.State]
 
 	// bin takes what TO had before, and files has the posts of its files.
-	bin      storage.Bin
+	bin      change.Bin
 	files    fileOwners
 	postRevs map[string]model.Revision
 	rowRevs  map[storage.RowKey]model.Revision
@@ -70,7 +72,7 @@ func (m *move) begin(ctx context.Context, o outlook) error {
 	if !o.resumed {
 		source.Move = model.NewID()
 	}
-	source.Phase, source.Peer, source.OnlyCounters = storage.Leaving, m.to.Address.Public(), m.onlyCounters
+	source.Phase, source.Peer, source.OnlyCounters = storage.Leaving, m.to.Address.PublicURL(), m.onlyCounters
 	if err := m.setState(ctx, source); err != nil || m.back {
 		return err
 	}
@@ -82,19 +84,19 @@ func (m *move) begin(ctx context.Context, o outlook) error {
 	if m.onlyCounters {
 		return nil
 	}
-	identity, err := m.from.Identify(ctx)
+	identity, err := m.from.EnsureIdentity(ctx)
 	if err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(identity.Former, m.from.Address.Is) {
-		identity.Former = append(identity.Former, m.from.Address.Public())
+		identity.Former = append(identity.Former, m.from.Address.PublicURL())
 	}
-	return m.to.Adopt(ctx, identity)
+	return m.to.SetIdentity(ctx, identity)
 }
 
 func (m *move) markTarget(ctx context.Context, o outlook) error {
 	receiving := storage.State{
-		Phase: storage.Receiving, Move: m.state.Value.Move, Peer: m.from.Address.Public(),
+		Phase: storage.Receiving, Move: m.state.Value.Move, Peer: m.from.Address.PublicURL(),
 		OnlyCounters: m.onlyCounters, WasEmpty: o.empty,
 	}
 	if o.target.Value.Phase != "" {
@@ -143,7 +145,7 @@ func (m *move) catchUp(ctx context.Context, first bool) (err error) {
 		return err
 	}
 	// Every post and row was read back as it was written. That leaves the lists.
-	err = m.to.MendLists(ctx, func(p storage.Progress) { m.tally.report.At("Verifying", p.Done, p.Total) })
+	err = blog.NewAdmin(m.to).RepairLists(ctx, func(p storage.Progress) { m.tally.report.At("Verifying", p.Done, p.Total) })
 	for round := 0; round < 2 && err == nil; round++ {
 		_, err = m.round(ctx, "Catching up")
 	}
@@ -161,7 +163,7 @@ func (m *move) round(ctx context.Context, phase string) (n int, err error) {
 			return n, err
 		}
 		// From here on TO has only what came from FROM.
-		m.bin = storage.NoTrash.NewBin(m.to, "")
+		m.bin = change.NoTrash.NewBin(m.to, "")
 	}
 	var source, target storage.Counters = m.from.Driver, m.to.OwnCounters()
 	if m.back {
@@ -273,7 +275,7 @@ func (m *move) whilePaused(ctx context.Context, paused storage.State) error {
 		select {
 		case err := <-work:
 			return err
-		case <-time.After(storage.ThawAfter / 4): // a new revision shows the writers that the move is alive
+		case <-time.After(storage.PauseTimeout / 4): // a new revision shows the writers that the move is alive
 			if err := m.setState(ctx, paused); err != nil {
 				cancel()
 				<-work

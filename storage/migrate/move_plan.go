@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"billet/storage"
+	"billet/storage/change"
 )
 
 // outlook is how two stores stand before a move.
@@ -20,7 +21,7 @@ type outlook struct {
 
 // PlanMove plans to move a blog, or only its counters, while others go on using
 // it. After an interruption, a new plan goes on from where the last one was.
-func PlanMove(ctx context.Context, from, to *storage.Store, onlyCounters bool, report storage.Report) (plan storage.Plan[Moved], _ error) {
+func PlanMove(ctx context.Context, from, to *storage.Store, onlyCounters bool, report storage.Report) (plan change.Plan[Moved], _ error) {
 	if err := refuseSameStore(from, to); err != nil {
 		return plan, err
 	}
@@ -30,16 +31,16 @@ func PlanMove(ctx context.Context, from, to *storage.Store, onlyCounters bool, r
 	if err != nil {
 		return plan, err
 	}
-	plan.Changes = storage.Changes{Store: to, Cause: "move from " + from.Name}
+	plan.Changes = change.Changes{Store: to, Cause: "move from " + from.Name}
 	switch {
 	case planned.done:
 	case onlyCounters:
-		plan.Steps = []storage.Step{{Action: storage.Add, Kind: "set of counters", Key: "from " + from.Name}}
+		plan.Steps = []change.Step{{Action: change.Add, Kind: "set of counters", Key: "from " + from.Name}}
 		err = m.vetCounters(planned)
 	default:
 		err = m.planBlog(ctx, planned, &plan.Changes, report)
 	}
-	plan.Work = func(ctx context.Context, bin storage.Bin, report storage.Report) (Moved, error) {
+	plan.Work = func(ctx context.Context, bin change.Bin, report storage.Report) (Moved, error) {
 		m.tally.report, m.bin = report, bin
 		// The operator may have taken a while to agree.
 		now, err := m.look(ctx)
@@ -50,9 +51,9 @@ func PlanMove(ctx context.Context, from, to *storage.Store, onlyCounters bool, r
 			return Moved{}, refuse(to, "it has changed meanwhile", "run the move again")
 		}
 		if now.resumed && now.target.Value.WasEmpty {
-			m.bin = storage.NoTrash.NewBin(to, "")
+			m.bin = change.NoTrash.NewBin(to, "")
 		}
-		return m.run(storage.Exempt(ctx), now)
+		return m.run(storage.IgnoreMove(ctx), now)
 	}
 	return plan, err
 }
@@ -77,7 +78,7 @@ func (m *move) look(ctx context.Context) (o outlook, err error) {
 		}
 	}
 	var exists bool
-	if o.info, exists, err = m.to.Peek(ctx); err != nil {
+	if o.info, exists, err = m.to.Inspect(ctx); err != nil {
 		return o, err
 	}
 	o.target, o.empty = storage.NoState(), true
@@ -155,7 +156,7 @@ func (m *move) vetCounters(o outlook) error {
 }
 
 // planBlog refuses a move that would lose something, and lists what the rest changes in TO.
-func (m *move) planBlog(ctx context.Context, o outlook, changes *storage.Changes, report storage.Report) error {
+func (m *move) planBlog(ctx context.Context, o outlook, changes *change.Changes, report storage.Report) error {
 	if err := m.vetDisk(o); err != nil {
 		return err
 	}
@@ -192,7 +193,7 @@ func (m *move) planBlog(ctx context.Context, o outlook, changes *storage.Changes
 		return refuseUnfit(ctx, m.from, m.to, g, same)
 	}
 	// An earlier copy will do, if it has nothing of its own.
-	destroys := func(step storage.Step) bool { return step.Action != storage.Add && step.Kind != "counter" }
+	destroys := func(step change.Step) bool { return step.Action != change.Add && step.Kind != "counter" }
 	if slices.ContainsFunc(changes.Steps, destroys) {
 		return m.occupied()
 	}

@@ -9,6 +9,9 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
+	"billet/storage/driver/kit"
 )
 
 // shape is posts or rows, so that copying and comparing are written once for both.
@@ -16,7 +19,7 @@ type shape[K comparable, V any] struct {
 	name string
 	scan func(storage.Driver, context.Context, string) ([]storage.Version[K], string, error)
 	get  func(storage.Driver, context.Context, []K) (map[K]V, error)
-	put  func(context.Context, storage.Driver, []change[K, V]) ([]bool, error)
+	put  func(context.Context, storage.Driver, []pending[K, V]) ([]bool, error)
 	// belongs tells the blog from the store's own bookkeeping.
 	belongs func(storage.Version[K]) bool
 	bulky   func(K) bool
@@ -24,18 +27,18 @@ type shape[K comparable, V any] struct {
 	same    func(a, b V) bool
 	label   func(K) string
 	// trashed returns a value as the trash keeps it, if it does.
-	trashed func(value V, by model.Revision, files fileOwners) (storage.Trashed, bool)
+	trashed func(value V, by model.Revision, files fileOwners) (change.Trashed, bool)
 }
 
 // change replaces old with next. Either may be nil.
-type change[K comparable, V any] struct {
+type pending[K comparable, V any] struct {
 	key       K
 	old, next *V
 }
 
 var posts = shape[string, model.Post]{
 	name: "post", scan: storage.Driver.ScanPosts, get: storage.Driver.GetPosts,
-	put: func(ctx context.Context, d storage.Driver, changes []change[string, model.Post]) ([]bool, error) {
+	put: func(ctx context.Context, d storage.Driver, changes []pending[string, model.Post]) ([]bool, error) {
 		writes := make([]storage.PostWrite, len(changes))
 		for i, c := range changes {
 			if writes[i].New = c.next; c.old != nil {
@@ -51,14 +54,14 @@ var posts = shape[string, model.Post]{
 		return a.Rev == b.Rev && a.ID == b.ID && a.Owner == b.Owner && a.Status == b.Status && a.SameText(b)
 	},
 	label: func(slug string) string { return slug },
-	trashed: func(post model.Post, by model.Revision, _ fileOwners) (storage.Trashed, bool) {
-		return storage.TrashedPost(post, by), !post.Rev.InTransit()
+	trashed: func(post model.Post, by model.Revision, _ fileOwners) (change.Trashed, bool) {
+		return change.TrashedPost(post, by), !post.Rev.InTransit()
 	},
 }
 
 var rows = shape[storage.RowKey, storage.Row]{
 	name: "row", scan: storage.Driver.ScanRows, get: storage.Driver.GetRows,
-	put: func(ctx context.Context, d storage.Driver, changes []change[storage.RowKey, storage.Row]) ([]bool, error) {
+	put: func(ctx context.Context, d storage.Driver, changes []pending[storage.RowKey, storage.Row]) ([]bool, error) {
 		writes := make([]storage.RowWrite, len(changes))
 		for i, c := range changes {
 			if writes[i].RowKey = c.key; c.next != nil {
@@ -70,20 +73,22 @@ var rows = shape[storage.RowKey, storage.Row]{
 		}
 		return d.PutRows(ctx, writes)
 	},
-	belongs: func(v storage.Version[storage.RowKey]) bool { return v.Key.Family.OfTheBlog() },
-	bulky:   func(k storage.RowKey) bool { return k.Family.Bulky() },
+	belongs: func(v storage.Version[storage.RowKey]) bool { return v.Key.Family.IsContent() },
+	bulky:   func(k storage.RowKey) bool { return blog.IsBulky(k.Family) },
 	rev:     func(r storage.Row) model.Revision { return r.Rev },
 	same:    func(a, b storage.Row) bool { return a.Rev == b.Rev && bytes.Equal(a.Value, b.Value) },
-	label:   func(k storage.RowKey) string { return k.Shelf() + "/" + k.Key },
-	trashed: func(row storage.Row, by model.Revision, files fileOwners) (storage.Trashed, bool) {
-		return storage.Trashed{PostID: files.postOf(row), Row: &row, By: by}, row.Family.WorthKeeping()
+	label:   func(k storage.RowKey) string { return kit.Partition(k) + "/" + k.Key },
+	trashed: func(row storage.Row, by model.Revision, files fileOwners) (change.Trashed, bool) {
+		return change.Trashed{PostID: files.postOf(row), Row: &row, By: by}, blog.GoesToTrash(row.Family)
 	},
 }
 
 // fileOwners has the id of the post that each file belongs to, by the file's id.
 type fileOwners map[string]string
 
-func (f fileOwners) postOf(row storage.Row) string { return cmp.Or(row.PostID(), f[row.FileID()]) }
+func (f fileOwners) postOf(row storage.Row) string {
+	return cmp.Or(blog.PostIDOf(row), f[blog.FileIDOf(row.RowKey)])
+}
 
 // walk visits a store's keys, a page of the scan at a time.
 func (s shape[K, V]) walk(ctx context.Context, store *storage.Store, visit func([]storage.Version[K]) error) error {

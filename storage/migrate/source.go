@@ -19,7 +19,7 @@ const emptyCauses = "check its URL and the order of the two, and whether its ser
 // refuseSameStore is for a slip. Two URLs that sign in otherwise may lead to two accounts.
 func refuseSameStore(from, to *storage.Store) error {
 	a, b := from.Address, to.Address
-	if a.Same(b) && (len(a.Hosts) == 0 || a.Public() == b.Public()) {
+	if a.Same(b) && (!a.OnServer() || a.PublicURL() == b.PublicURL()) {
 		return refuse(to, "that is "+from.Name+" itself", "name two stores")
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/change"
 )
 
 // target is a store, and what may be done to it.
@@ -14,7 +15,7 @@ type target[K comparable] struct {
 	// blank is taken to have nothing yet, and isn't read before it is written.
 	blank bool
 	// bin takes what is removed or replaced. Without one, only what is missing is added.
-	bin   storage.Bin
+	bin   change.Bin
 	files fileOwners
 	// planned, if set, has what each key must still hold.
 	planned map[K]plannedFor
@@ -37,9 +38,9 @@ func (s shape[K, V]) sync(ctx context.Context, source batch[K, V], to target[K])
 			return r, err
 		}
 	}
-	var changes []change[K, V]
+	var changes []pending[K, V]
 	for _, key := range source.keys {
-		c := change[K, V]{key: key, next: s.lookUp(source.found, key)}
+		c := pending[K, V]{key: key, next: s.lookUp(source.found, key)}
 		if old, ok := there[key]; ok {
 			c.old = &old
 		}
@@ -64,8 +65,8 @@ func (s shape[K, V]) sync(ctx context.Context, source batch[K, V], to target[K])
 	return r, err
 }
 
-func (s shape[K, V]) keepOld(to target[K], changes []change[K, V]) error {
-	var things []storage.Trashed
+func (s shape[K, V]) keepOld(to target[K], changes []pending[K, V]) error {
+	var things []change.Trashed
 	for _, c := range changes {
 		if c.old == nil {
 			continue
@@ -78,10 +79,10 @@ func (s shape[K, V]) keepOld(to target[K], changes []change[K, V]) error {
 			things = append(things, thing)
 		}
 	}
-	return to.Keep(to.bin, things)
+	return change.Keep(to.Store, to.bin, things)
 }
 
-func (s shape[K, V]) verify(ctx context.Context, to *storage.Store, changes []change[K, V], r *synced[K]) error {
+func (s shape[K, V]) verify(ctx context.Context, to *storage.Store, changes []pending[K, V], r *synced[K]) error {
 	keys := make([]K, len(changes))
 	for i, c := range changes {
 		keys[i] = c.key

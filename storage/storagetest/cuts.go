@@ -6,6 +6,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 var cutPromises = []promise{
@@ -86,9 +87,9 @@ func (f *fixture) cutEverywhere(exists bool, change func(*model.Post)) {
 // showsNoDraft checks that whatever the public lists show is a published post.
 func (f *fixture) showsNoDraft() {
 	f.Helper()
-	for _, filter := range []storage.Filter{published, tagged("old"), tagged("kept")} {
+	for _, filter := range []blog.Filter{published, tagged("old"), tagged("kept")} {
 		heads := f.heads(filter, 10)
-		posts, err := f.store.Driver.GetPosts(f.ctx, storage.Slugs(heads))
+		posts, err := f.store.Driver.GetPosts(f.ctx, model.Slugs(heads))
 		f.must(err)
 		for _, head := range heads {
 			equal(f, head.Draft() || posts[head.Slug].Draft(), false)

@@ -5,9 +5,10 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
-func (f *fixture) edit(slug, body string) storage.Edit {
+func (f *fixture) edit(slug, body string) blog.Edit {
 	f.Helper()
 	e, err := f.blog.Edit(f.ctx, slug)
 	f.must(err)
@@ -15,7 +16,7 @@ func (f *fixture) edit(slug, body string) storage.Edit {
 	return e
 }
 
-func (f *fixture) saveEdit(e storage.Edit) storage.Edit {
+func (f *fixture) saveEdit(e blog.Edit) blog.Edit {
 	f.Helper()
 	e, err := f.blog.SaveEdit(f.ctx, e)
 	f.must(err)
@@ -24,14 +25,14 @@ func (f *fixture) saveEdit(e storage.Edit) storage.Edit {
 
 func (f *fixture) changed() int {
 	f.Helper()
-	changed, err := f.blog.Changed(f.ctx)
+	changed, err := f.blog.WithWorkingCopies(f.ctx)
 	f.must(err)
 	return len(changed)
 }
 
 var editPromises = []promise{
 	{"saving never publishes", func(f *fixture) {
-		f.saveEdit(storage.Edit{Post: Post("new", 0)})
+		f.saveEdit(blog.Edit{Post: Post("new", 0)})
 		f.lists(drafts, "new")
 
 		f.save(Post("a", 0, "x"))

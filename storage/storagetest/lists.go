@@ -8,6 +8,8 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 )
 
 var listPromises = []promise{
@@ -26,11 +28,11 @@ var listPromises = []promise{
 			posts = append(posts, post)
 		}
 		f.addAll(posts)
-		for _, filter := range []storage.Filter{published, {Tags: []string{"x", "y"}, AnyTag: true}} {
+		for _, filter := range []blog.Filter{published, {Tags: []string{"x", "y"}, AnyTag: true}} {
 			f.lists(filter, order...)
 			before, err := f.blog.PageBefore(f.ctx, filter, f.get("ab").Cursor(), 6)
 			f.must(err)
-			equal(f, strings.Join(storage.Slugs(before), " "), "a_b a0 a.b a-b a later")
+			equal(f, strings.Join(model.Slugs(before), " "), "a_b a0 a.b a-b a later")
 		}
 	}},
 	{"tags differ in all but case and form", func(f *fixture) {
@@ -64,7 +66,7 @@ var listPromises = []promise{
 		_, err := f.blog.Unpublish(f.ctx, "a")
 		f.must(err)
 		f.lists(published)
-		f.lists(storage.Filter{Owners: []string{"ann"}})
+		f.lists(blog.Filter{Owners: []string{"ann"}})
 		f.lists(drafts, "a")
 		f.counts("")
 		f.finds("text")
@@ -77,7 +79,7 @@ var listPromises = []promise{
 	{"several tags at once", func(f *fixture) {
 		f.addAll([]model.Post{Post("a", 1, "x"), Post("b", 2, "x", "y"), Post("c", 3, "y"), Post("d", 4), Post("e", 5, "y", "X"), Post("f", 6, "y")})
 		f.lists(tagged("x", "y"), "b", "e")
-		f.lists(storage.Filter{Tags: []string{"y", "none", "x"}, AnyTag: true}, "a", "b", "c", "e", "f")
+		f.lists(blog.Filter{Tags: []string{"y", "none", "x"}, AnyTag: true}, "a", "b", "c", "e", "f")
 		n, known, err := f.blog.Count(f.ctx, tagged("y"))
 		f.must(err)
 		equal(f, fmt.Sprint(n, known), "4 true")
@@ -91,9 +93,9 @@ var listPromises = []promise{
 		e.Post.Body = "changed"
 		_, err = f.blog.SaveEdit(f.ctx, e)
 		f.must(err)
-		plan, err := f.store.PlanRenameTag(f.ctx, "golang", "Go")
+		plan, err := blog.NewAdmin(f.store).PlanRenameTag(f.ctx, "golang", "Go")
 		f.must(err)
-		n, err := plan.Run(f.ctx, storage.NoTrash, nil)
+		n, err := plan.Run(f.ctx, change.NoTrash, nil)
 		f.must(err)
 		equal(f, n, 3)
 		equal(f, fmt.Sprint(f.get("c").Tags), "[Go]")
@@ -131,7 +133,7 @@ var listPromises = []promise{
 			posts = append(posts, Post(slugs[i], i/7))
 		}
 		f.addAll(posts)
-		equal(f, slices.Equal(storage.Slugs(f.heads(published, 97)), slugs), true)
+		equal(f, slices.Equal(model.Slugs(f.heads(published, 97)), slugs), true)
 		var scanned []string
 		for _, v := range scan(f, f.store.Driver.ScanPosts) {
 			scanned = append(scanned, v.Key)
@@ -149,7 +151,7 @@ func (f *fixture) finds(query string, want ...string) {
 	searcher := f.blog.Searcher()
 	for after, before := (model.Cursor{}), -1; len(got) > before; {
 		before = len(got)
-		f.must(searcher.Search(f.ctx, model.ParseQuery(query), after, 3, func(hit storage.Hit) {
+		f.must(searcher.Search(f.ctx, model.ParseQuery(query), after, 3, func(hit blog.Hit) {
 			got, after = append(got, hit.Slug), hit.Cursor()
 		}))
 	}

@@ -6,19 +6,20 @@ import (
 	"testing"
 
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 func lookingCreatesNothing(t *testing.T, engine storage.Engine, url string) {
 	engines, url := storage.Engines{engine}, FreshBlog(t, url)
 	read := func() error {
-		store, err := engines.Dial("test", url)
+		store, err := engines.Dial("test", url, blog.Recover)
 		Must(t, err)
 		defer store.Close()
 		store.MustExist = true
-		_, err = store.As("", nil).Tags(t.Context())
+		_, err = blog.New(store, "", nil).Tags(t.Context())
 		return err
 	}
-	if url, _ := storage.ParseAddress(url); url.Scheme == "memory" {
+	if engine.Kind == storage.Memory {
 		Must(t, read()) // each is new, and so always there
 		return
 	}
@@ -27,10 +28,10 @@ func lookingCreatesNothing(t *testing.T, engine storage.Engine, url string) {
 			t.Fatalf("got %v, want no blog", err)
 		}
 	}
-	store, err := engines.Open(t.Context(), "test", url)
+	store, err := engines.Open(t.Context(), "test", url, blog.Recover)
 	Must(t, err)
 	defer func() { Must(t, errors.Join(store.Driver.Drop(context.Background()), store.Close())) }()
-	_, err = store.As("ann", nil).Save(t.Context(), Post("tea", 0))
+	_, err = blog.New(store, "ann", nil).Save(t.Context(), Post("tea", 0))
 	Must(t, err)
 	Must(t, read())
 }

@@ -8,6 +8,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 var postPromises = []promise{
@@ -140,7 +141,7 @@ var postPromises = []promise{
 		post, draft := f.save(Post("a", 0)), Post("secret", 0, "x")
 		draft.Status = model.Draft
 		f.save(draft)
-		for _, other := range []*storage.Blog{f.store.As("bob", nil), f.store.As("", nil)} {
+		for _, other := range []*blog.Blog{blog.New(f.store, "bob", nil), blog.New(f.store, "", nil)} {
 			_, err := other.Get(f.ctx, "secret")
 			f.fails(err, storage.ErrNotFound)
 			heads, err := other.Page(f.ctx, drafts, model.Cursor{}, 5)
@@ -153,7 +154,7 @@ var postPromises = []promise{
 			stolen.Owner = other.Me()
 			_, err = other.Save(f.ctx, stolen)
 			f.fails(err, storage.ErrDenied)
-			_, err = other.SaveEdit(f.ctx, storage.Edit{Post: stolen, Slug: "a"})
+			_, err = other.SaveEdit(f.ctx, blog.Edit{Post: stolen, Slug: "a"})
 			f.fails(err, storage.ErrDenied)
 		}
 		equal(f, f.get("a").Rev, post.Rev)
@@ -161,7 +162,7 @@ var postPromises = []promise{
 	{"blogs on one server stay apart", func(f *fixture) {
 		f.save(Post("a", 0, "x"))
 		other := Open(f, f.engine, f.url)
-		_, err := other.As("ann", nil).Save(f.ctx, Post("a", 1, "y"))
+		_, err := blog.New(other, "ann", nil).Save(f.ctx, Post("a", 1, "y"))
 		f.must(err)
 		f.must(other.Driver.Drop(f.ctx))
 		versions := scan(f, other.Driver.ScanPosts)

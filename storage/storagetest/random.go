@@ -8,6 +8,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 var randomPromises = []promise{{"random operations agree with a plain map", func(f *fixture) {
@@ -51,7 +52,7 @@ var randomPromises = []promise{{"random operations agree with a plain map", func
 			equal(f, f.get(saved.Slug).Body, post.Body)
 		}
 
-		filter := []storage.Filter{published, drafts, tagged("x"), tagged("é"), tagged("x", "y")}[step%5]
+		filter := []blog.Filter{published, drafts, tagged("x"), tagged("é"), tagged("x", "y")}[step%5]
 		var chosen []model.Head
 		for post := range maps.Values(posts) {
 			if post.Draft() == filter.Drafts && !slices.ContainsFunc(filter.Tags, func(tag string) bool { return !post.HasTag(tag) }) {
@@ -59,7 +60,7 @@ var randomPromises = []promise{{"random operations agree with a plain map", func
 			}
 		}
 		slices.SortFunc(chosen, func(a, b model.Head) int { return a.Cursor().Compare(b.Cursor()) })
-		f.lists(filter, storage.Slugs(chosen)...)
+		f.lists(filter, model.Slugs(chosen)...)
 	}
 	equal(f, len(scan(f, f.store.Driver.ScanPosts)), len(posts))
 	f.agrees()

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +15,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // Server returns the URL that scripts/servers printed for a server. Without
@@ -32,19 +34,25 @@ func Server(tb testing.TB, name string) string {
 	return ""
 }
 
+var blogOption = regexp.MustCompile(`([?&])blog=[^&]*`)
+
 // FreshBlog returns the URL of a blog that the store has never held.
 func FreshBlog(tb testing.TB, url string) string {
 	tb.Helper()
-	address, err := storage.ParseAddress(url)
-	Must(tb, err)
-	address.Blog = "test-" + model.NewID()
-	return address.URL()
+	option := "blog=test-" + model.NewID()
+	switch {
+	case blogOption.MatchString(url):
+		return blogOption.ReplaceAllString(url, "${1}"+option)
+	case strings.Contains(url, "?"):
+		return url + "&" + option
+	}
+	return url + "?" + option
 }
 
 // Open returns a new blog on a server, and removes it after the test.
 func Open(tb testing.TB, engine storage.Engine, url string) *storage.Store {
 	tb.Helper()
-	store, err := storage.Engines{engine}.Open(tb.Context(), "test", FreshBlog(tb, url))
+	store, err := storage.Engines{engine}.Open(tb.Context(), "test", FreshBlog(tb, url), blog.Recover)
 	Must(tb, err)
 	tb.Cleanup(func() { Must(tb, errors.Join(store.Driver.Drop(context.Background()), store.Close())) })
 	return store
@@ -58,7 +66,7 @@ func Run(t *testing.T, engine storage.Engine, url string) {
 			t.Run(p.name, func(t *testing.T) {
 				f := &fixture{T: t, ctx: t.Context(), engine: engine, url: url, wire: &wire{}}
 				f.store = Open(t, f.wire.tap(engine), url)
-				f.blog = f.store.As("ann", nil)
+				f.blog = blog.New(f.store, "ann", nil)
 				p.test(f)
 			})
 		}
@@ -78,7 +86,7 @@ type fixture struct {
 	url    string
 	wire   *wire
 	store  *storage.Store
-	blog   *storage.Blog
+	blog   *blog.Blog
 }
 
 // Must ends the test on an error.
@@ -134,7 +142,7 @@ func (f *fixture) get(slug string) model.Post {
 }
 
 // heads pages through a whole list.
-func (f *fixture) heads(filter storage.Filter, pageSize int) (all []model.Head) {
+func (f *fixture) heads(filter blog.Filter, pageSize int) (all []model.Head) {
 	f.Helper()
 	for heads, err := range f.blog.Pages(f.ctx, filter, pageSize) {
 		f.must(err)
@@ -143,9 +151,9 @@ func (f *fixture) heads(filter storage.Filter, pageSize int) (all []model.Head) 
 	return all
 }
 
-func (f *fixture) lists(filter storage.Filter, want ...string) {
+func (f *fixture) lists(filter blog.Filter, want ...string) {
 	f.Helper()
-	if got := storage.Slugs(f.heads(filter, 3)); !slices.Equal(got, want) {
+	if got := model.Slugs(f.heads(filter, 3)); !slices.Equal(got, want) {
 		f.Fatalf("%+v lists %q, want %q", filter, got, want)
 	}
 }
@@ -169,11 +177,11 @@ func equal[T comparable](f *fixture, got, want T) {
 	}
 }
 
-func tagged(tags ...string) storage.Filter { return storage.Filter{Tags: tags} }
+func tagged(tags ...string) blog.Filter { return blog.Filter{Tags: tags} }
 
 var (
-	published = storage.Filter{}
-	drafts    = storage.Filter{Drafts: true}
+	published = blog.Filter{}
+	drafts    = blog.Filter{Drafts: true}
 )
 
 // Sized returns full under make faults, and otherwise short.

@@ -7,6 +7,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // wire stands between a client and its real server, and can be cut at any
@@ -64,8 +65,8 @@ func (w *wire) tap(engine storage.Engine) storage.Engine {
 	connect := engine.Connect
 	engine.Connect = func(ctx context.Context, a storage.Address) (storage.Driver, error) {
 		driver, err := connect(ctx, a)
-		if stepwise, ok := driver.(*storage.Stepwise); ok {
-			return &storage.Stepwise{Steps: wiredSteps{stepwise.Steps, w}}, err
+		if stepwise, ok := driver.(*kit.Stepwise); ok {
+			return &kit.Stepwise{Steps: wiredSteps{stepwise.Steps, w}}, err
 		}
 		if index, ok := driver.(storage.Indexer); ok {
 			return struct {
@@ -92,7 +93,7 @@ func (d wiredDriver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]
 }
 
 type wiredSteps struct {
-	storage.Steps
+	kit.Steps
 	w *wire
 }
 
@@ -100,16 +101,16 @@ func (d wiredSteps) PutRows(ctx context.Context, writes []storage.RowWrite) ([]b
 	return over(d.w, func() ([]bool, error) { return d.Steps.PutRows(ctx, writes) })
 }
 
-func (d wiredSteps) SwapRecord(ctx context.Context, slug string, old int64, r storage.Record) (bool, error) {
+func (d wiredSteps) SwapRecord(ctx context.Context, slug string, old int64, r kit.Record) (bool, error) {
 	return over(d.w, func() (bool, error) { return d.Steps.SwapRecord(ctx, slug, old, r) })
 }
 
-func (d wiredSteps) Enlist(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
-	return d.inHalves(lists, func(half []model.List) error { return d.Steps.Enlist(ctx, head, half, stamp) })
+func (d wiredSteps) AddToLists(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+	return d.inHalves(lists, func(half []model.List) error { return d.Steps.AddToLists(ctx, head, half, stamp) })
 }
 
-func (d wiredSteps) Unlist(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
-	return d.inHalves(lists, func(half []model.List) error { return d.Steps.Unlist(ctx, head, half, stamp) })
+func (d wiredSteps) RemoveFromLists(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+	return d.inHalves(lists, func(half []model.List) error { return d.Steps.RemoveFromLists(ctx, head, half, stamp) })
 }
 
 // inHalves lets the wire be cut between one list and another.

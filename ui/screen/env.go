@@ -10,6 +10,7 @@ import (
 	"billet/internal/config"
 	"billet/internal/history"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/theme"
 	"billet/ui/widgets/markdown"
@@ -19,7 +20,7 @@ import (
 type Env struct {
 	Shell
 
-	Blog *storage.Blog
+	Blog *blog.Blog
 	// History is nil for a guest.
 	History *history.History
 	// Speller is nil where spelling isn't checked.
@@ -81,7 +82,7 @@ type Operator struct {
 // Names returns those of the stores in the settings, and of the one in use if it isn't among them.
 func (o *Operator) Names() []string {
 	names := o.Config.Names()
-	if inUse := o.Store.Present().Name; !slices.Contains(names, inUse) {
+	if inUse := o.Store.Current().Name; !slices.Contains(names, inUse) {
 		names = append(names, inUse)
 	}
 	return names
@@ -92,7 +93,7 @@ func (o *Operator) URL(name string) string {
 	if url, ok := o.Config.Stores[name]; ok {
 		return url
 	}
-	if inUse := o.Store.Present(); name == inUse.Name {
+	if inUse := o.Store.Current(); name == inUse.Name {
 		return inUse.Address.URL()
 	}
 	return name
@@ -100,7 +101,7 @@ func (o *Operator) URL(name string) string {
 
 // Dial returns a connection of its own to a store, for the caller to close.
 func (o *Operator) Dial(name string) (*storage.Store, error) {
-	store, err := o.Engines.Dial(name, o.URL(name))
+	store, err := o.Engines.Dial(name, o.URL(name), blog.Recover)
 	if err == nil {
 		store.Known = o.Folders.Known
 	}

@@ -8,6 +8,7 @@ import (
 	"billet/internal/history"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // Route asks the root model for a screen, so that no screen imports another.
@@ -15,7 +16,7 @@ type Route interface{ route() }
 
 // ToFeed lists posts.
 type ToFeed struct {
-	Filter storage.Filter
+	Filter blog.Filter
 	// Title names the list, if the filter's own name won't do.
 	Title string
 	// Friends narrows it to the author's friends.
@@ -26,7 +27,7 @@ type ToFeed struct {
 type ToReader struct {
 	Slug string
 	// Filter is the list in which next and previous move, and Moved is told when they do.
-	Filter storage.Filter
+	Filter blog.Filter
 	Moved  func(model.Head)
 	// Query is what to mark, if a search led here.
 	Query model.Query
@@ -36,7 +37,7 @@ type ToReader struct {
 type ToEditor struct {
 	Slug string
 	// Start is the text of a new post, or a version to restore.
-	Start *storage.Edit
+	Start *blog.Edit
 	// Left is text that an earlier editor didn't save.
 	Left *history.Left
 }
@@ -95,7 +96,7 @@ const (
 
 // ToThread shows the comments on a post, or a wall.
 type ToThread struct {
-	Thread storage.Thread
+	Thread blog.Thread
 	// Left is a note that wasn't sent.
 	Left *history.Left
 }

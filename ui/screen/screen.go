@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 )
 
@@ -44,7 +44,7 @@ type View struct {
 type Base struct {
 	*Env
 	// Blog is the one that the screen was opened on, whichever is in use by now.
-	Blog          *storage.Blog
+	Blog          *blog.Blog
 	Width, Height int
 	// Overlay screens are drawn over the one below.
 	Overlay bool

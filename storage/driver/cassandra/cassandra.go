@@ -16,15 +16,19 @@ import (
 	"github.com/gocql/gocql"
 
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // Engine opens cassandra:// stores.
 var Engine = storage.Engine{
-	Schemes:  []string{"cassandra"},
-	Example:  "cassandra://localhost:9042/billet",
-	Options:  append([]string{"dc"}, storage.TLSOptions...),
-	Validate: validate,
-	Connect:  connect,
+	Schemes:          []string{"cassandra"},
+	Example:          "cassandra://localhost:9042/billet",
+	Options:          append([]string{"dc"}, storage.TLSOptions...),
+	Port:             "9042",
+	Database:         "billet",
+	CaselessDatabase: true,
+	Validate:         validate,
+	Connect:          connect,
 }
 
 var keyspacePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,47}$`)
@@ -72,7 +76,7 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 	if err != nil {
 		return nil, cmp.Or(centre.refusal(), explainConnect(err))
 	}
-	return &storage.Stepwise{Steps: d}, nil
+	return &kit.Stepwise{Steps: d}, nil
 }
 
 func configure(a storage.Address) (*gocql.ClusterConfig, error) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"billet/storage"
+	"billet/storage/driver/kit"
 	"billet/storage/storagetest"
 )
 
@@ -28,5 +29,5 @@ func dial(tb testing.TB, address storage.Address) *driver {
 	d, err := connect(tb.Context(), address)
 	storagetest.Must(tb, err)
 	tb.Cleanup(func() { _ = d.Close() })
-	return d.(*storage.Stepwise).Steps.(*driver)
+	return d.(*kit.Stepwise).Steps.(*driver)
 }

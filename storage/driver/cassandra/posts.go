@@ -9,23 +9,24 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // blog_entries is written by lightweight transactions only, and tagged_posts by
 // plain writes only, which carry the record's stamp as their timestamp.
 var (
-	selectRecord = "SELECT " + strings.Join(storage.PostColumns, ", ") + ", stamp FROM @blog_entries WHERE blog = ? AND slug = ?"
-	swapRecord   = "UPDATE @blog_entries SET " + strings.Join(storage.PostColumns[1:], " = ?, ") +
+	selectRecord = "SELECT " + strings.Join(kit.PostColumns, ", ") + ", stamp FROM @blog_entries WHERE blog = ? AND slug = ?"
+	swapRecord   = "UPDATE @blog_entries SET " + strings.Join(kit.PostColumns[1:], " = ?, ") +
 		" = ?, stamp = ?, replaced = ? WHERE blog = ? AND slug = ? IF stamp = ?"
-	insertEntry = "INSERT INTO @tagged_posts (" + strings.Join(storage.HeadColumns, ", ") + ", blog, list, place) VALUES (" +
-		strings.Repeat("?, ", len(storage.HeadColumns)) + "?, ?, ?) USING TIMESTAMP ?"
-	selectEntries = "SELECT " + strings.Join(storage.HeadColumns, ", ") + " FROM @tagged_posts WHERE blog = ? AND list = ? AND place "
+	insertEntry = "INSERT INTO @tagged_posts (" + strings.Join(kit.HeadColumns, ", ") + ", blog, list, place) VALUES (" +
+		strings.Repeat("?, ", len(kit.HeadColumns)) + "?, ?, ?) USING TIMESTAMP ?"
+	selectEntries = "SELECT " + strings.Join(kit.HeadColumns, ", ") + " FROM @tagged_posts WHERE blog = ? AND list = ? AND place "
 )
 
-func (d *driver) GetRecords(ctx context.Context, slugs []string) (map[string]storage.Record, error) {
-	return storage.GetEach(ctx, slugs, func(ctx context.Context, slug string) (r storage.Record, found bool, err error) {
-		fields := make(storage.Fields, len(storage.PostColumns))
-		err = read(d.query(ctx, selectRecord, d.blog, slug).Iter(), append(fields.Targets(), &r.Stamp), func() error {
+func (d *driver) GetRecords(ctx context.Context, slugs []string) (map[string]kit.Record, error) {
+	return kit.GetEach(ctx, slugs, func(ctx context.Context, slug string) (r kit.Record, found bool, err error) {
+		fields := make(kit.Fields, len(kit.PostColumns))
+		err = read(d.query(ctx, selectRecord, d.blog, slug).Iter(), append(fields.Targets(), &r.Timestamp), func() error {
 			if found = true; fields[1] == "" { // no id: deleted
 				return nil
 			}
@@ -37,17 +38,17 @@ func (d *driver) GetRecords(ctx context.Context, slugs []string) (map[string]sto
 	})
 }
 
-func (d *driver) SwapRecord(ctx context.Context, slug string, old int64, r storage.Record) (bool, error) {
-	fields := make(storage.Fields, len(storage.PostColumns))
+func (d *driver) SwapRecord(ctx context.Context, slug string, old int64, r kit.Record) (bool, error) {
+	fields := make(kit.Fields, len(kit.PostColumns))
 	var rev model.Revision
 	if r.Post != nil {
-		fields, rev = storage.PostFields(*r.Post), r.Post.Rev
+		fields, rev = kit.PostFields(*r.Post), r.Post.Rev
 	}
 	expected := &old
 	if old == 0 {
 		expected = nil
 	}
-	args := append(fields[1:].Values(), r.Stamp, old, d.blog, slug, expected)
+	args := append(fields[1:].Values(), r.Timestamp, old, d.blog, slug, expected)
 	return swap(func() *gocql.Query { return d.query(ctx, swapRecord, args...) }, func() (applied, again bool, err error) {
 		var stamp, replaced int64
 		var stored string
@@ -55,11 +56,11 @@ func (d *driver) SwapRecord(ctx context.Context, slug string, old int64, r stora
 		if err == nil && stamp != old && replaced != old {
 			err = errors.New("a write timed out, and later ones hide whether it applied")
 		}
-		return stamp == r.Stamp && stored == string(rev), stamp == old, err
+		return stamp == r.Timestamp && stored == string(rev), stamp == old, err
 	})
 }
 
-func (d *driver) Enlist(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+func (d *driver) AddToLists(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
 	// A list is named before it has entries, so that none goes uncounted.
 	names := d.session.NewBatch(gocql.UnloggedBatch).WithContext(ctx)
 	for _, list := range lists {
@@ -69,16 +70,16 @@ func (d *driver) Enlist(ctx context.Context, head model.Head, lists []model.List
 		return explain(err)
 	}
 	// No batch here: one over several partitions fails at 50 KiB.
-	fields, place := storage.HeadFields(head), storage.SortKey(head.Cursor())
+	fields, place := kit.HeadFields(head), kit.SortKey(head.Cursor())
 	return explain(storage.DoEach(ctx, lists, func(ctx context.Context, list model.List) error {
 		return d.query(ctx, insertEntry, append(fields.Values(), d.blog, string(list), place, stamp)...).Exec()
 	}))
 }
 
-func (d *driver) Unlist(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+func (d *driver) RemoveFromLists(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
 	const statement = "DELETE FROM @tagged_posts USING TIMESTAMP ? WHERE blog = ? AND list = ? AND place = ?"
 	return explain(storage.DoEach(ctx, lists, func(ctx context.Context, list model.List) error {
-		return d.query(ctx, statement, stamp, d.blog, string(list), storage.SortKey(head.Cursor())).Exec()
+		return d.query(ctx, statement, stamp, d.blog, string(list), kit.SortKey(head.Cursor())).Exec()
 	}))
 }
 
@@ -87,9 +88,9 @@ func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error
 	if r.Newer {
 		statement = selectEntries + "< ? ORDER BY place DESC LIMIT ?"
 	}
-	return r.PageEach(ctx, func(ctx context.Context, list model.List) (heads []model.Head, err error) {
-		fields := make(storage.Fields, len(storage.HeadColumns))
-		err = read(d.query(ctx, statement, d.blog, string(list), r.Start(), r.Limit).Iter(), fields.Targets(), func() error {
+	return kit.PageEach(ctx, r, func(ctx context.Context, list model.List) (heads []model.Head, err error) {
+		fields := make(kit.Fields, len(kit.HeadColumns))
+		err = read(d.query(ctx, statement, d.blog, string(list), kit.StartSortKey(r), r.Limit).Iter(), fields.Targets(), func() error {
 			head, err := fields.Head()
 			heads = append(heads, head)
 			return err
@@ -102,11 +103,11 @@ func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error
 func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
 	var lists []model.List
 	var list string
-	iter := d.query(ctx, "SELECT list FROM @lists WHERE blog = ? AND list >= ? AND list < ?", d.blog, prefix, storage.PastPrefix(prefix)).Iter()
+	iter := d.query(ctx, "SELECT list FROM @lists WHERE blog = ? AND list >= ? AND list < ?", d.blog, prefix, kit.PrefixEnd(prefix)).Iter()
 	if err := read(iter, []any{&list}, func() error { lists = append(lists, model.List(list)); return nil }); err != nil {
 		return nil, err
 	}
-	return storage.GetEach(ctx, lists, func(ctx context.Context, list model.List) (size int, _ bool, err error) {
+	return kit.GetEach(ctx, lists, func(ctx context.Context, list model.List) (size int, _ bool, err error) {
 		err = d.query(ctx, "SELECT COUNT(*) FROM @tagged_posts WHERE blog = ? AND list = ?", d.blog, string(list)).Scan(&size)
 		return size, size > 0, explain(err)
 	})

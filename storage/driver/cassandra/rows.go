@@ -9,6 +9,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 func table(family storage.Family) string {
@@ -21,9 +22,9 @@ func table(family storage.Family) string {
 const whereRow = " WHERE blog = ? AND shelf = ? AND name = ?"
 
 func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storage.RowKey]storage.Row, error) {
-	return storage.GetEach(ctx, keys, func(ctx context.Context, key storage.RowKey) (storage.Row, bool, error) {
+	return kit.GetEach(ctx, keys, func(ctx context.Context, key storage.RowKey) (storage.Row, bool, error) {
 		row := storage.Row{RowKey: key}
-		iter := d.query(ctx, "SELECT rev, value FROM "+table(key.Family)+whereRow, d.blog, key.Shelf(), key.Key).Iter()
+		iter := d.query(ctx, "SELECT rev, value FROM "+table(key.Family)+whereRow, d.blog, kit.Partition(key), key.Key).Iter()
 		err := read(iter, []any{(*string)(&row.Rev), &row.Value}, func() error { return nil })
 		return row, row.Rev != "", err
 	})
@@ -33,7 +34,7 @@ func (d *driver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool
 	// Transactions on one partition get in each other's way, so those take turns.
 	shelves := map[string][]int{}
 	for i, w := range writes {
-		shelves[w.Shelf()] = append(shelves[w.Shelf()], i)
+		shelves[kit.Partition(w.RowKey)] = append(shelves[kit.Partition(w.RowKey)], i)
 	}
 	applied := make([]bool, len(writes))
 	return applied, storage.DoEach(ctx, slices.Collect(maps.Values(shelves)), func(ctx context.Context, turns []int) (err error) {
@@ -49,7 +50,7 @@ func (d *driver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool
 func (d *driver) putRow(ctx context.Context, w storage.RowWrite) (bool, error) {
 	// An intent is written once and deleted once: fixed timestamps keep that order on any clock.
 	statement, plain := "DELETE FROM @records", "DELETE FROM @intents USING TIMESTAMP 2"
-	args := []any{d.blog, w.Shelf(), w.Key}
+	args := []any{d.blog, kit.Partition(w.RowKey), w.Key}
 	if w.Rev != "" {
 		statement, plain = "UPDATE @records SET rev = ?, value = ?", "UPDATE @intents USING TIMESTAMP 1 SET rev = ?, value = ?"
 		args = append([]any{string(w.Rev), append([]byte{}, w.Value...)}, args...)
@@ -64,7 +65,7 @@ func (d *driver) putRow(ctx context.Context, w storage.RowWrite) (bool, error) {
 	write := func() *gocql.Query { return d.query(ctx, statement+whereRow+" IF rev = ?", append(args, expected)...) }
 	return swap(write, func() (applied, again bool, err error) {
 		var stored model.Revision
-		err = settled(d.query(ctx, "SELECT rev FROM @records"+whereRow, d.blog, w.Shelf(), w.Key), (*string)(&stored))
+		err = settled(d.query(ctx, "SELECT rev FROM @records"+whereRow, d.blog, kit.Partition(w.RowKey), w.Key), (*string)(&stored))
 		return stored == w.Rev, stored == w.Old, err
 	})
 }
@@ -75,7 +76,7 @@ func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) (rows []stor
 		beyond = "< ? ORDER BY name DESC LIMIT ?"
 	}
 	row := storage.Row{RowKey: r.At("")}
-	iter := d.query(ctx, "SELECT name, rev, value FROM "+table(r.Family)+" WHERE blog = ? AND shelf = ? AND name "+beyond, d.blog, row.Shelf(), r.Start(), r.Limit).Iter()
+	iter := d.query(ctx, "SELECT name, rev, value FROM "+table(r.Family)+" WHERE blog = ? AND shelf = ? AND name "+beyond, d.blog, kit.Partition(row.RowKey), kit.StartRowKey(r), r.Limit).Iter()
 	err = read(iter, []any{&row.Key, (*string)(&row.Rev), &row.Value}, func() error {
 		rows, row.Value = append(rows, row), nil // or gocql would reuse it
 		return nil
@@ -86,7 +87,7 @@ func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) (rows []stor
 func (d *driver) ScanRows(ctx context.Context, token string) (versions []storage.Version[storage.RowKey], next string, err error) {
 	var shelf, name, rev string
 	next, err = d.scan(ctx, "records", "shelf, name, rev", token, []any{&shelf, &name, &rev}, func() {
-		versions = append(versions, storage.Version[storage.RowKey]{Key: storage.OnShelf(shelf, name), Rev: model.Revision(rev)})
+		versions = append(versions, storage.Version[storage.RowKey]{Key: kit.InPartition(shelf, name), Rev: model.Revision(rev)})
 	})
 	return versions, next, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gocql/gocql"
 
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 //go:embed schema.cql
@@ -40,7 +41,7 @@ func (d *driver) Prepare(ctx context.Context) error {
 	if err != nil {
 		return explain(err)
 	}
-	return storage.CheckFormat(found, format)
+	return kit.CheckFormat(found, format)
 }
 
 // nodes counts the nodes of each data centre.

@@ -16,6 +16,7 @@ import (
 
 	"billet/storage"
 	"billet/storage/driver/internal/remote"
+	"billet/storage/driver/kit"
 )
 
 // Engine opens couchdb:// stores.
@@ -23,6 +24,9 @@ var Engine = storage.Engine{
 	Schemes:  []string{"couchdb"},
 	Example:  "couchdb://admin@localhost:5984/billet",
 	Options:  storage.TLSOptions,
+	Port:     "5984",
+	TLSPort:  "6984",
+	Database: "billet",
 	Validate: validate,
 	Connect:  connect,
 }
@@ -113,7 +117,7 @@ func (d *driver) Prepare(ctx context.Context) error {
 	var design struct{ Format int }
 	err := d.posts.Get(ctx, designID).ScanDoc(&design)
 	if kivik.HTTPStatus(err) != http.StatusNotFound {
-		return cmp.Or(explain(err), storage.CheckFormat(design.Format, format))
+		return cmp.Or(explain(err), kit.CheckFormat(design.Format, format))
 	}
 	if err := d.create(ctx, d.counters, nil); err != nil {
 		return err

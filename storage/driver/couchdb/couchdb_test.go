@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 )
 
@@ -60,7 +61,7 @@ func dialAltered(t *testing.T, address storage.Address, text, altered string) st
 func TestABlogThatCouldLoseAWriteIsOnlyRead(t *testing.T) {
 	store, _ := open(t)
 	ctx := t.Context()
-	post, err := store.As("ann", nil).Save(ctx, storagetest.Post("a", 0))
+	post, err := blog.New(store, "ann", nil).Save(ctx, storagetest.Post("a", 0))
 	storagetest.Must(t, err)
 	for reason, d := range map[string]storage.Driver{
 		"n=3":              dialAltered(t, store.Address, `"n":1`, `"n":3`),
@@ -81,7 +82,7 @@ func TestABlogThatCouldLoseAWriteIsOnlyRead(t *testing.T) {
 }
 
 func TestAServerThatGarblesTextGetsNoBlog(t *testing.T) {
-	address, err := storage.ParseAddress(storagetest.FreshBlog(t, storagetest.Server(t, "couchdb")))
+	address, err := storage.Engines{Engine}.Parse(storagetest.FreshBlog(t, storagetest.Server(t, "couchdb")))
 	storagetest.Must(t, err)
 	d := dialAltered(t, address, "never never", "never reven")
 	for range 2 { // the first try leaves nothing that passes for a blog
@@ -94,13 +95,13 @@ func TestAServerThatGarblesTextGetsNoBlog(t *testing.T) {
 
 func TestTagsThatCollateAlikeStayApart(t *testing.T) {
 	store, _ := open(t)
-	blog := store.As("ann", nil)
+	b := blog.New(store, "ann", nil)
 	tags := []string{"ab", "a\u200db", "a\u00adb"}
 	for i, tag := range tags {
-		_, err := blog.Save(t.Context(), storagetest.Post(fmt.Sprint("p", i), i, tag))
+		_, err := b.Save(t.Context(), storagetest.Post(fmt.Sprint("p", i), i, tag))
 		storagetest.Must(t, err)
 	}
-	if counted, err := blog.Tags(t.Context()); len(counted) != len(tags) {
+	if counted, err := b.Tags(t.Context()); len(counted) != len(tags) {
 		t.Errorf("got %+v, %v", counted, err)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"billet/storage"
 	"billet/storage/driver/internal/document"
 	"billet/storage/driver/internal/remote"
+	"billet/storage/driver/kit"
 )
 
 // CouchDB can't add in place. A counter is the sum of its shares: one, until
@@ -25,7 +26,7 @@ type share struct {
 	Write string `json:"write"`
 }
 
-func counterID(owner, name string) string { return storage.Pair(owner, storage.Pair(name, "")) }
+func counterID(owner, name string) string { return kit.JoinKey(owner, kit.JoinKey(name, "")) }
 
 // Add repeats only the adds that the server has refused as conflicts.
 func (d *driver) Add(ctx context.Context, name string, owners []string, n int64) error {
@@ -65,8 +66,8 @@ func (d *driver) addToShare(ctx context.Context, name string, owners []string, n
 }
 
 func (d *driver) Totals(ctx context.Context, owner string) (map[string]int64, error) {
-	prefix := storage.Pair(owner, "")
-	shares, err := documents[storage.Counter](ctx, d.counters, query{"startkey": prefix, "endkey": storage.PastPrefix(prefix)})
+	prefix := kit.JoinKey(owner, "")
+	shares, err := documents[storage.Counter](ctx, d.counters, query{"startkey": prefix, "endkey": kit.PrefixEnd(prefix)})
 	return document.Totals(shares), err
 }
 

@@ -10,6 +10,7 @@ import (
 	"billet/model"
 	"billet/storage"
 	"billet/storage/driver/internal/document"
+	"billet/storage/driver/kit"
 )
 
 type post struct {
@@ -46,14 +47,14 @@ func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bo
 }
 
 func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error) {
-	end := storage.PastPrefix("")
+	end := kit.PrefixEnd("")
 	if r.Newer {
 		end = ""
 	}
 	// A view's range includes its start, so one more is read.
-	return r.PageEach(ctx, func(ctx context.Context, list model.List) ([]model.Head, error) {
+	return kit.PageEach(ctx, r, func(ctx context.Context, list model.List) ([]model.Head, error) {
 		results := d.posts.Query(ctx, designID, "lists", kivik.Params(query{
-			"startkey": []string{string(list), r.Start()}, "endkey": []string{string(list), end}, "descending": r.Newer, "limit": r.Limit + 1,
+			"startkey": []string{string(list), kit.StartSortKey(r)}, "endkey": []string{string(list), end}, "descending": r.Newer, "limit": r.Limit + 1,
 		}))
 		found, err := collect(results, func(head *document.Head) error { return results.ScanValue(head) })
 		heads, damage := document.Heads(found)
@@ -62,7 +63,7 @@ func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error
 }
 
 func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
-	results := d.posts.Query(ctx, designID, "sizes", kivik.Params(query{"startkey": prefix, "endkey": storage.PastPrefix(prefix), "group": true}))
+	results := d.posts.Query(ctx, designID, "sizes", kivik.Params(query{"startkey": prefix, "endkey": kit.PrefixEnd(prefix), "group": true}))
 	sizes, err := collect(results, func(s *document.Size) error { return scanPair(results, &s.List, &s.Size) })
 	return document.Sizes(sizes), err
 }

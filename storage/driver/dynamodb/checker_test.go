@@ -46,7 +46,7 @@ type checker struct {
 }
 
 func newChecker(t *testing.T) *checker {
-	address, err := storage.ParseAddress(storagetest.Server(t, "dynamodb"))
+	address, err := storage.Engines{Engine}.Parse(storagetest.Server(t, "dynamodb"))
 	storagetest.Must(t, err)
 	emulator, err := url.Parse(address.Options.Get("endpoint"))
 	storagetest.Must(t, err)

@@ -24,38 +24,23 @@ import (
 
 	"billet/storage"
 	"billet/storage/driver/internal/remote"
+	"billet/storage/driver/kit"
 )
 
 // Engine opens dynamodb:// stores.
 var Engine = storage.Engine{
-	Schemes:  []string{"dynamodb"},
-	Example:  "dynamodb://billet?region=us-east-1",
-	Options:  append([]string{"region", "endpoint", "profile"}, storage.TLSOptions...),
-	Validate: validate,
-	Connect:  connect,
+	Schemes:      []string{"dynamodb"},
+	Example:      "dynamodb://billet?region=us-east-1",
+	Options:      append([]string{"region", "endpoint", "profile"}, storage.TLSOptions...),
+	SameDatabase: sameTable,
+	Validate:     validate,
+	Connect:      connect,
 }
 
 type driver struct {
 	client      *dynamodb.Client
 	http        *http.Client
 	table, blog string
-}
-
-func validate(a storage.Address) error {
-	if len(a.Hosts) != 1 || strings.Contains(a.Hosts[0], ":") || a.Path != "" {
-		return errors.New("the URL names one table, as dynamodb://billet does, and endpoint= names a server")
-	}
-	if !a.Options.Has("endpoint") {
-		return nil
-	}
-	endpoint, err := url.Parse(a.Options.Get("endpoint"))
-	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
-		return errors.New("endpoint= must look like https://example.org or http://localhost:8000")
-	}
-	if endpoint.User != nil || endpoint.RawQuery != "" || endpoint.Fragment != "" {
-		return errors.New("endpoint= takes no user, options or #fragment")
-	}
-	return nil
 }
 
 func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
@@ -87,7 +72,7 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 		_ = d.Close()
 		return nil, err
 	}
-	return &storage.Stepwise{Steps: d}, nil
+	return &kit.Stepwise{Steps: d}, nil
 }
 
 // loadSettings looks where every AWS program does for what the URL leaves out.

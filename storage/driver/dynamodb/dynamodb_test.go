@@ -14,6 +14,8 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/driver/kit"
 	"billet/storage/storagetest"
 )
 
@@ -76,7 +78,7 @@ func TestPrepareCreatesTheTableAndRefusesANewerFormat(t *testing.T) {
 func TestABusyServiceLosesAndRepeatsNothing(t *testing.T) {
 	c := newChecker(t)
 	store := storagetest.Open(t, Engine, c.url)
-	blog := store.As("ann", nil)
+	b := blog.New(store, "ann", nil)
 	c.busy.Store(true)
 	defer c.busy.Store(false)
 
@@ -84,13 +86,13 @@ func TestABusyServiceLosesAndRepeatsNothing(t *testing.T) {
 	for i := range 7 {
 		post := storagetest.Post(fmt.Sprint("p", i), i, "x", "y")
 		post.Body = strings.Repeat("語", 200_000*(i%2)+1)
-		_, err := blog.Save(t.Context(), post)
+		_, err := b.Save(t.Context(), post)
 		storagetest.Must(t, errors.Join(err, store.Driver.Add(t.Context(), "n", []string{"a", "b"}, 1)))
 		posts = append(posts, post)
 	}
-	heads, err := blog.Page(t.Context(), storage.Filter{Tags: []string{"y"}}, model.Cursor{}, 20)
+	heads, err := b.Page(t.Context(), blog.Filter{Tags: []string{"y"}}, model.Cursor{}, 20)
 	storagetest.Must(t, err)
-	stored, err := store.Driver.GetPosts(t.Context(), storage.Slugs(heads))
+	stored, err := store.Driver.GetPosts(t.Context(), model.Slugs(heads))
 	storagetest.Must(t, err)
 	for _, post := range posts {
 		if !stored[post.Slug].SameText(post) {
@@ -139,7 +141,7 @@ func TestOnlyChunksInUseStay(t *testing.T) {
 		bytes, chunks int
 	}{{0, 1, model.MaxBodyBytes, 3}, {1, 2, chunkBytes + 1, 2}, {1, 3, chunkBytes, 2}, {2, 4, inlineBytes, 0}} {
 		post.Body = strings.Repeat("x", step.bytes)
-		_, err := d.SwapRecord(t.Context(), "a", step.old, storage.Record{Post: &post, Stamp: step.stamp})
+		_, err := d.SwapRecord(t.Context(), "a", step.old, kit.Record{Post: &post, Timestamp: step.stamp})
 		storagetest.Must(t, err)
 		chunks := 0
 		for pages := dynamodb.NewScanPaginator(d.client, &dynamodb.ScanInput{
@@ -158,16 +160,16 @@ func TestOnlyChunksInUseStay(t *testing.T) {
 
 func TestAReaderWhoseChunksGoReadsAgain(t *testing.T) {
 	store := storagetest.Open(t, Engine, newChecker(t).url)
-	d, blog := dial(t, store.Address), store.As("ann", nil)
+	d, b := dial(t, store.Address), blog.New(store, "ann", nil)
 	post := storagetest.Post("a", 0)
 	post.Body = strings.Repeat("old", inlineBytes)
-	post, err := blog.Save(t.Context(), post)
+	post, err := b.Save(t.Context(), post)
 	storagetest.Must(t, err)
 	found, err := d.whole(t.Context(), func() ([]item, error) {
 		found, err := d.getAll(t.Context(), []item{d.key("posts", "a")})
 		if err == nil && strings.HasPrefix(post.Body, "old") {
 			post.Body = strings.Repeat("new", inlineBytes)
-			_, err = blog.Save(t.Context(), post)
+			_, err = b.Save(t.Context(), post)
 		}
 		return found, err
 	})
@@ -175,7 +177,7 @@ func TestAReaderWhoseChunksGoReadsAgain(t *testing.T) {
 		t.Fatalf("didn't get the new body: %v", err)
 	}
 	d.dropChunks(t.Context(), found[0])
-	if _, err := blog.Get(t.Context(), "a"); !errors.Is(err, storage.ErrInvalid) {
+	if _, err := b.Get(t.Context(), "a"); !errors.Is(err, storage.ErrInvalid) {
 		t.Errorf("chunks that are lost for good gave %v", err)
 	}
 }
@@ -184,7 +186,7 @@ func TestATombstoneBeatsALateEntryAndExpires(t *testing.T) {
 	d := dial(t, storagetest.Open(t, Engine, newChecker(t).url).Address)
 	head, lists := storagetest.Post("a", 0).Head, []model.List{model.All}
 	head.Rev = model.NewRevision()
-	storagetest.Must(t, errors.Join(d.Unlist(t.Context(), head, lists, 2), d.Enlist(t.Context(), head, lists, 1)))
+	storagetest.Must(t, errors.Join(d.RemoveFromLists(t.Context(), head, lists, 2), d.AddToLists(t.Context(), head, lists, 1)))
 	if heads, err := d.Page(t.Context(), storage.Range{Lists: lists, Limit: 1}); len(heads) > 0 || err != nil {
 		t.Errorf("got %v, %v", heads, err)
 	}
@@ -196,7 +198,7 @@ func TestATombstoneBeatsALateEntryAndExpires(t *testing.T) {
 	if life := time.Until(time.Unix(entry().number(expires), 0)); life.Round(time.Hour) != tombstoneLife {
 		t.Errorf("the tombstone lives for %v", life)
 	}
-	storagetest.Must(t, d.Enlist(t.Context(), head, lists, 3))
+	storagetest.Must(t, d.AddToLists(t.Context(), head, lists, 3))
 	if entry()[expires] != nil {
 		t.Error("the entry that replaced it would expire")
 	}
@@ -206,5 +208,5 @@ func dial(tb testing.TB, address storage.Address) *driver {
 	d, err := connect(tb.Context(), address)
 	storagetest.Must(tb, err)
 	tb.Cleanup(func() { _ = d.Close() })
-	return d.(*storage.Stepwise).Steps.(*driver)
+	return d.(*kit.Stepwise).Steps.(*driver)
 }

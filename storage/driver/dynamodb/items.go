@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"billet/storage"
-
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"billet/storage/driver/kit"
 )
 
 // item is an item, its key, or the values of an expression.
@@ -71,5 +71,5 @@ func sortKey(group, member string) string {
 	if len(group) > 500 {
 		return fmt.Sprintf("#%x:%s", sha256.Sum256([]byte(group)), member)
 	}
-	return storage.Pair(group, member)
+	return kit.JoinKey(group, member)
 }

@@ -10,6 +10,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // tombstoneLife is far longer than any write that a tombstone has to beat can be under way.
@@ -18,17 +19,17 @@ const tombstoneLife = 24 * time.Hour
 func listPartition(list model.List) string { return "list#" + string(list) }
 
 func (it item) withHead(head model.Head) item {
-	for i, field := range storage.HeadFields(head) {
+	for i, field := range kit.HeadFields(head) {
 		if field != "" {
-			it[storage.HeadColumns[i]] = text(field)
+			it[kit.HeadColumns[i]] = text(field)
 		}
 	}
 	return it
 }
 
 func (it item) head() (model.Head, error) {
-	fields := make(storage.Fields, len(storage.HeadColumns))
-	for i, column := range storage.HeadColumns {
+	fields := make(kit.Fields, len(kit.HeadColumns))
+	for i, column := range kit.HeadColumns {
 		fields[i] = it.text(column)
 	}
 	return fields.Head()
@@ -36,7 +37,7 @@ func (it item) head() (model.Head, error) {
 
 func (it item) rev() model.Revision { return model.Revision(it.text("rev")) }
 
-func (d *driver) GetRecords(ctx context.Context, slugs []string) (map[string]storage.Record, error) {
+func (d *driver) GetRecords(ctx context.Context, slugs []string) (map[string]kit.Record, error) {
 	var keys []item
 	for _, slug := range slugs {
 		if slug != "" && len(slug) <= mostKeyBytes { // no other can be stored, or even asked for
@@ -47,9 +48,9 @@ func (d *driver) GetRecords(ctx context.Context, slugs []string) (map[string]sto
 	if err != nil {
 		return nil, err
 	}
-	records := make(map[string]storage.Record, len(found))
+	records := make(map[string]kit.Record, len(found))
 	for _, it := range found {
-		record := storage.Record{Stamp: it.number("stamp")}
+		record := kit.Record{Timestamp: it.number("stamp")}
 		if it.rev() != "" {
 			head, err := it.head()
 			if err != nil {
@@ -62,13 +63,13 @@ func (d *driver) GetRecords(ctx context.Context, slugs []string) (map[string]sto
 	return records, nil
 }
 
-func (d *driver) SwapRecord(ctx context.Context, slug string, old int64, r storage.Record) (bool, error) {
+func (d *driver) SwapRecord(ctx context.Context, slug string, old int64, r kit.Record) (bool, error) {
 	unchanged := absent
 	if old != 0 {
 		unchanged = condition{"stamp = :old", item{":old": number(old)}}
 	}
 	next := d.key("posts", slug)
-	if next["stamp"] = number(r.Stamp); r.Post == nil {
+	if next["stamp"] = number(r.Timestamp); r.Post == nil {
 		return d.swap(ctx, next, "", unchanged)
 	}
 	if r.Post.Extra != "" {
@@ -77,7 +78,7 @@ func (d *driver) SwapRecord(ctx context.Context, slug string, old int64, r stora
 	return d.swap(ctx, next.withHead(r.Post.Head), r.Post.Body, unchanged)
 }
 
-func (d *driver) Enlist(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+func (d *driver) AddToLists(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
 	// A list is named before it has entries, so that none goes uncounted.
 	names := make([]item, len(lists))
 	for i, list := range lists {
@@ -89,8 +90,8 @@ func (d *driver) Enlist(ctx context.Context, head model.Head, lists []model.List
 	return d.putEntries(ctx, head, lists, stamp, item{}.withHead(head))
 }
 
-// Unlist leaves tombstones, whose stamps keep a late Enlist from coming through.
-func (d *driver) Unlist(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+// RemoveFromLists leaves tombstones, whose stamps keep a late Enlist from coming through.
+func (d *driver) RemoveFromLists(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
 	return d.putEntries(ctx, head, lists, stamp, item{expires: number(time.Now().Add(tombstoneLife).Unix())})
 }
 
@@ -98,7 +99,7 @@ func (d *driver) Unlist(ctx context.Context, head model.Head, lists []model.List
 func (d *driver) putEntries(ctx context.Context, head model.Head, lists []model.List, stamp int64, attributes item) error {
 	attributes["stamp"] = number(stamp)
 	return storage.DoEach(ctx, lists, func(ctx context.Context, list model.List) error {
-		entry := d.key(listPartition(list), storage.SortKey(head.Cursor()))
+		entry := d.key(listPartition(list), kit.SortKey(head.Cursor()))
 		maps.Copy(entry, attributes)
 		_, err := d.client.PutItem(ctx, &dynamodb.PutItemInput{
 			TableName: &d.table, Item: entry,
@@ -109,11 +110,11 @@ func (d *driver) putEntries(ctx context.Context, head model.Head, lists []model.
 }
 
 func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error) {
-	return r.PageEach(ctx, func(ctx context.Context, list model.List) ([]model.Head, error) {
+	return kit.PageEach(ctx, r, func(ctx context.Context, list model.List) ([]model.Head, error) {
 		if len(list) > mostKeyBytes { // no post can be on it
 			return nil, nil
 		}
-		entries, err := d.query(ctx, span{partition: listPartition(list), after: r.Start(), reverse: r.Newer, live: true}, r.Limit)
+		entries, err := d.query(ctx, span{partition: listPartition(list), after: kit.StartSortKey(r), reverse: r.Newer, live: true}, r.Limit)
 		heads := make([]model.Head, len(entries))
 		for i := 0; i < len(heads) && err == nil; i++ {
 			heads[i], err = entries[i].head()
@@ -132,7 +133,7 @@ func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, 
 	for i, name := range names {
 		lists[i] = model.List(name.text("sk"))
 	}
-	return storage.GetEach(ctx, lists, func(ctx context.Context, list model.List) (int, bool, error) {
+	return kit.GetEach(ctx, lists, func(ctx context.Context, list model.List) (int, bool, error) {
 		size, err := d.count(ctx, span{partition: listPartition(list), live: true})
 		return size, size > 0, err
 	})

@@ -8,12 +8,15 @@ import (
 
 	"billet/storage"
 	"billet/storage/driver/internal/document"
+	"billet/storage/driver/kit"
 )
 
-func (d *driver) rowKey(key storage.RowKey) item { return d.key("rows", sortKey(key.Shelf(), key.Key)) }
+func (d *driver) rowKey(key storage.RowKey) item {
+	return d.key("rows", sortKey(kit.Partition(key), key.Key))
+}
 
 func (it item) row() storage.Row {
-	return storage.Row{RowKey: storage.OnShelf(it.text("shelf"), it.text("row_key")), Rev: it.rev(), Value: []byte(it.text("content"))}
+	return storage.Row{RowKey: kit.InPartition(it.text("shelf"), it.text("row_key")), Rev: it.rev(), Value: []byte(it.text("content"))}
 }
 
 func (it item) counter() storage.Counter {
@@ -47,13 +50,13 @@ func (d *driver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool
 			d.dropChunks(ctx, old)
 			return applied, err
 		}
-		next["shelf"], next["row_key"], next["rev"] = text(w.Shelf()), text(w.Key), text(string(w.Rev))
+		next["shelf"], next["row_key"], next["rev"] = text(kit.Partition(w.RowKey)), text(w.Key), text(string(w.Rev))
 		return d.swap(ctx, next, string(w.Value), unchanged)
 	})
 }
 
 func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) (rows []storage.Row, err error) {
-	s := span{partition: "rows", prefix: sortKey(r.At("").Shelf(), ""), reverse: r.Reverse}
+	s := span{partition: "rows", prefix: sortKey(kit.Partition(r.At("")), ""), reverse: r.Reverse}
 	if r.From != "" {
 		s.after = s.prefix + r.From
 	}

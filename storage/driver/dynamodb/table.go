@@ -7,7 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
-	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 const format = 1
@@ -27,7 +27,7 @@ func (d *driver) Prepare(ctx context.Context) error {
 	marker := d.key("blog", "format")
 	found, err := d.client.GetItem(ctx, &dynamodb.GetItemInput{TableName: &d.table, Key: marker, ConsistentRead: new(true)})
 	if err == nil && found.Item != nil {
-		return storage.CheckFormat(int(item(found.Item).number("format")), format)
+		return kit.CheckFormat(int(item(found.Item).number("format")), format)
 	}
 	if code(err) == noSuchTable {
 		err = d.createTable(ctx)

@@ -11,13 +11,14 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // Engine opens memory: stores. Each is new and empty.
 var Engine = storage.Engine{
 	Schemes:  []string{"memory"},
 	Example:  "memory:",
-	Embedded: true,
+	Kind:     storage.Memory,
 	Validate: validate,
 	Connect:  func(context.Context, storage.Address) (storage.Driver, error) { return New(), nil },
 }
@@ -98,7 +99,7 @@ func (d *driver) PutPosts(_ context.Context, writes []storage.PostWrite) ([]bool
 		if applied[i] = d.posts[w.Slug()].Rev == w.OldRev(); !applied[i] {
 			continue
 		}
-		for _, list := range w.Left() {
+		for _, list := range kit.ListsLeft(w) {
 			if at, ok := d.find(list, w.Old.Cursor()); ok {
 				d.lists[list] = slices.Delete(d.lists[list], at, at+1)
 			}
@@ -132,7 +133,7 @@ func (d *driver) Page(_ context.Context, r storage.Range) ([]model.Head, error) 
 			heads = append(heads, d.post(place.Slug).Head)
 		}
 	}
-	return r.Merge(heads), nil
+	return kit.Merge(r, heads), nil
 }
 
 // beside returns up to limit items after or before where a binary search ended.
@@ -159,7 +160,7 @@ func (d *driver) Sizes(_ context.Context, prefix string) (map[model.List]int, er
 }
 
 func (d *driver) findRow(key storage.RowKey) (string, int, bool) {
-	s := key.Shelf()
+	s := kit.Partition(key)
 	at, ok := slices.BinarySearchFunc(d.shelves[s], key.Key, func(row storage.Row, key string) int { return strings.Compare(row.Key, key) })
 	return s, at, ok
 }
@@ -198,7 +199,7 @@ func (d *driver) PutRows(_ context.Context, writes []storage.RowWrite) ([]bool, 
 func (d *driver) SliceRows(_ context.Context, r storage.RowRange) ([]storage.Row, error) {
 	d.mu.RLock()
 	defer d.mu.RUnlock()
-	s, at, ok := d.findRow(r.At(r.Start()))
+	s, at, ok := d.findRow(r.At(kit.StartRowKey(r)))
 	rows := slices.Clone(beside(d.shelves[s], at, ok, !r.Reverse, r.Limit))
 	if r.Reverse {
 		slices.Reverse(rows)

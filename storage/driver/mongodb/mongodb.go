@@ -17,6 +17,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/x/mongo/driver/topology"
 
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // Engine opens mongodb:// stores.
@@ -24,6 +25,8 @@ var Engine = storage.Engine{
 	Schemes:  []string{"mongodb"},
 	Example:  "mongodb://localhost:27017/billet",
 	Options:  append([]string{"authSource", "replicaSet", "directConnection"}, storage.TLSOptions...),
+	Port:     "27017",
+	Database: "billet",
 	Validate: validate,
 	Connect:  connect,
 }
@@ -136,7 +139,7 @@ func (d *driver) Prepare(ctx context.Context) error {
 	var blog struct{ Format int }
 	err := d.blogs.FindOne(ctx, bson.M{"_id": d.blog}).Decode(&blog)
 	if !errors.Is(err, mongo.ErrNoDocuments) {
-		return cmp.Or(explain(err), storage.CheckFormat(blog.Format, format))
+		return cmp.Or(explain(err), kit.CheckFormat(blog.Format, format))
 	}
 	if _, err := d.posts.Indexes().CreateMany(ctx, []mongo.IndexModel{{Keys: byList}, {Keys: byRevision}}); err != nil {
 		return explain(err)

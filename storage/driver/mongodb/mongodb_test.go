@@ -8,6 +8,7 @@ import (
 	"go.mongodb.org/mongo-driver/v2/bson"
 
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 )
 
@@ -24,7 +25,7 @@ func TestSecurity(t *testing.T) {
 
 	_, anonymous, _ := strings.Cut(url, "@")
 	anonymous = strings.Replace(anonymous, "authSource=admin&", "", 1)
-	if _, err := (storage.Engines{Engine}).Open(t.Context(), "", "mongodb://"+anonymous); !errors.Is(err, storage.ErrDenied) {
+	if _, err := (storage.Engines{Engine}).Open(t.Context(), "", "mongodb://"+anonymous, blog.Recover); !errors.Is(err, storage.ErrDenied) {
 		t.Errorf("no credentials gave %v", err)
 	}
 }

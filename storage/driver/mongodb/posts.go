@@ -11,6 +11,7 @@ import (
 	"billet/model"
 	"billet/storage"
 	"billet/storage/driver/internal/document"
+	"billet/storage/driver/kit"
 )
 
 // mostMerged is how many index ranges the server merges in order. Given more, it sorts all they hold.
@@ -40,14 +41,14 @@ func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error
 	}
 	pages, err := storage.Each(ctx, slices.Collect(slices.Chunk(r.Lists, mostMerged)), func(ctx context.Context, lists []model.List) ([]document.Head, error) {
 		how := first(r.Limit, "place", r.Newer).SetHint(byList).SetProjection(bson.M{"body": 0, "extra": 0, "lists": 0})
-		return find[document.Head](ctx, d.posts, bson.M{"lists": bson.M{"$in": lists}, "place": bson.M{beyond: r.Start()}}, how)
+		return find[document.Head](ctx, d.posts, bson.M{"lists": bson.M{"$in": lists}, "place": bson.M{beyond: kit.StartSortKey(r)}}, how)
 	})
 	heads, damage := document.Heads(slices.Concat(pages...))
-	return r.Merge(heads), cmp.Or(err, damage)
+	return kit.Merge(r, heads), cmp.Or(err, damage)
 }
 
 func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
-	prefixed := bson.M{"$gte": prefix, "$lt": storage.PastPrefix(prefix)}
+	prefixed := bson.M{"$gte": prefix, "$lt": kit.PrefixEnd(prefix)}
 	cursor, err := d.posts.Aggregate(ctx, []bson.M{
 		{"$match": bson.M{"lists": bson.M{"$elemMatch": prefixed}}},
 		{"$unwind": "$lists"},

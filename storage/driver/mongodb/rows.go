@@ -9,6 +9,7 @@ import (
 
 	"billet/storage"
 	"billet/storage/driver/internal/document"
+	"billet/storage/driver/kit"
 )
 
 type row struct {
@@ -48,7 +49,7 @@ func (d *driver) ScanRows(ctx context.Context, token string) ([]storage.Version[
 func (d *driver) Add(ctx context.Context, name string, owners []string, n int64) error {
 	adds := make([]mongo.WriteModel, len(owners))
 	for i, owner := range owners {
-		adds[i] = mongo.NewUpdateOneModel().SetUpsert(true).SetFilter(bson.M{"_id": storage.Pair(owner, name)}).
+		adds[i] = mongo.NewUpdateOneModel().SetUpsert(true).SetFilter(bson.M{"_id": kit.JoinKey(owner, name)}).
 			SetUpdate(bson.M{"$inc": bson.M{"total": n}, "$setOnInsert": bson.M{"owner": owner, "name": name}})
 	}
 	_, err := d.counters.BulkWrite(ctx, adds)
@@ -56,8 +57,8 @@ func (d *driver) Add(ctx context.Context, name string, owners []string, n int64)
 }
 
 func (d *driver) Totals(ctx context.Context, owner string) (map[string]int64, error) {
-	prefix := storage.Pair(owner, "")
-	found, err := find[storage.Counter](ctx, d.counters, bson.M{"_id": bson.M{"$gte": prefix, "$lt": storage.PastPrefix(prefix)}}, options.Find())
+	prefix := kit.JoinKey(owner, "")
+	found, err := find[storage.Counter](ctx, d.counters, bson.M{"_id": bson.M{"$gte": prefix, "$lt": kit.PrefixEnd(prefix)}}, options.Find())
 	return document.Totals(found), err
 }
 

@@ -17,6 +17,7 @@ import (
 	"billet/storage"
 	"billet/storage/driver/internal/remote"
 	"billet/storage/driver/internal/sqlstore"
+	"billet/storage/driver/kit"
 )
 
 // Engine opens mysql:// stores.
@@ -25,6 +26,8 @@ var Engine = storage.Engine{
 	Example:       "mysql://user@localhost:3306/billet",
 	Options:       slices.Concat(storage.TLSOptions, modeOptions),
 	PasswordAlone: true,
+	Port:          "3306",
+	Database:      "billet",
 	Validate:      validate,
 	Connect:       connect,
 }
@@ -149,7 +152,7 @@ func (d *driver) Prepare(ctx context.Context) error {
 		_, err = d.server.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS `"+strings.ReplaceAll(d.database, "`", "``")+"`")
 	}
 	if found > 0 || err != nil && number(err) != unknownTable {
-		return cmp.Or(explain(err), storage.CheckFormat(found, format))
+		return cmp.Or(explain(err), kit.CheckFormat(found, format))
 	}
 	for statement := range strings.SplitSeq(schema, ";") {
 		if _, err := d.DB.ExecContext(ctx, statement); err != nil {

@@ -96,7 +96,7 @@ func TestAWriteThatWaitsForALockEndsOnTimeAndIsUndone(t *testing.T) {
 }
 
 func dial(tb testing.TB, url string) *driver {
-	address, err := storage.ParseAddress(url)
+	address, err := storage.Engines{Engine}.Parse(url)
 	storagetest.Must(tb, err)
 	d, err := connect(tb.Context(), address)
 	storagetest.Must(tb, err)

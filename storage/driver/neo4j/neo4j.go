@@ -11,15 +11,20 @@ import (
 
 	"billet/storage"
 	"billet/storage/driver/internal/remote"
+	"billet/storage/driver/kit"
 )
 
 // Engine opens neo4j:// stores.
 var Engine = storage.Engine{
-	Schemes:  []string{"neo4j"},
-	Example:  "neo4j://neo4j@localhost:7474",
-	Options:  storage.TLSOptions,
-	Validate: remote.CheckOneHost,
-	Connect:  connect,
+	Schemes:          []string{"neo4j"},
+	Example:          "neo4j://neo4j@localhost:7474",
+	Options:          storage.TLSOptions,
+	Port:             "7474",
+	TLSPort:          "7473",
+	Database:         "neo4j",
+	CaselessDatabase: true,
+	Validate:         remote.CheckOneHost,
+	Connect:          connect,
 }
 
 //go:embed schema.cypher
@@ -64,7 +69,7 @@ func (d *driver) Prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	} else if len(found) > 0 {
-		return storage.CheckFormat(found[0], format)
+		return kit.CheckFormat(found[0], format)
 	}
 	for statement := range strings.SplitSeq(schema, ";") {
 		if err := d.exec(ctx, statement, args{}); err != nil {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 )
 
@@ -35,7 +36,7 @@ func TestAnUnknownDatabaseIsRefused(t *testing.T) {
 func TestPostsAndTagsAreAGraph(t *testing.T) {
 	store, d := open(t)
 	for slug, tags := range map[string][]string{"a": {"Tea", "go"}, "b": {"tea"}, "c": {"milk"}} {
-		_, err := store.As("ann", nil).Save(t.Context(), storagetest.Post(slug, 0, tags...))
+		_, err := blog.New(store, "ann", nil).Save(t.Context(), storagetest.Post(slug, 0, tags...))
 		storagetest.Must(t, err)
 	}
 	const related = "MATCH (:Post {key: $blog + 'a'})-[:ON]->(tag:Tag)<-[:ON]-(other:Post) RETURN tag.name + ' ' + other.slug"
@@ -46,13 +47,13 @@ func TestPostsAndTagsAreAGraph(t *testing.T) {
 
 func TestASaveKeepsWhatOthersHaveAddedToAPost(t *testing.T) {
 	store, d := open(t)
-	ctx, blog := t.Context(), store.As("ann", nil)
-	post, err := blog.Save(ctx, storagetest.Post("a", 0, "tea"))
+	ctx, b := t.Context(), blog.New(store, "ann", nil)
+	post, err := b.Save(ctx, storagetest.Post("a", 0, "tea"))
 	storagetest.Must(t, err)
 	const add = "MATCH (post:Post {key: $blog + 'a'}) SET post.stars = 5 CREATE (post)-[:CITES]->(post)"
 	storagetest.Must(t, d.exec(ctx, add, args{}))
 	post.Tags = nil
-	_, err = blog.Save(ctx, post)
+	_, err = b.Save(ctx, post)
 	storagetest.Must(t, err)
 	const find = "MATCH (post:Post {key: $blog + 'a'})-[:CITES]->() WHERE post.tags IS NULL RETURN post.stars"
 	if got, err := run[int](ctx, d, find, args{}); !slices.Equal(got, []int{5}) {

@@ -8,6 +8,7 @@ import (
 	"billet/model"
 	"billet/storage"
 	"billet/storage/driver/internal/document"
+	"billet/storage/driver/kit"
 )
 
 // A subquery runs once for each write, and sees what the ones before it did. A post keeps its node, and
@@ -57,7 +58,7 @@ func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bo
 		}
 		next := document.FromPost(*w.New)
 		for _, list := range next.Lists {
-			e := entry{Key: d.key(storage.Pair(string(list), next.Place)), List: d.key(string(list))}
+			e := entry{Key: d.key(kit.JoinKey(string(list), next.Place)), List: d.key(string(list))}
 			if tag, ok := strings.CutPrefix(string(list), model.TagLists); ok {
 				e.Tag = []string{tag}
 			}
@@ -69,13 +70,13 @@ func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bo
 }
 
 func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error) {
-	low, high, order := r.Start(), storage.PastPrefix(""), "ASC"
+	low, high, order := kit.StartSortKey(r), kit.PrefixEnd(""), "ASC"
 	if r.Newer {
-		low, high, order = "", r.Start(), "DESC"
+		low, high, order = "", kit.StartSortKey(r), "DESC"
 	}
 	ranges := make([]args, len(r.Lists))
 	for i, list := range r.Lists {
-		ranges[i] = d.bounds(storage.Pair(string(list), low), storage.Pair(string(list), high), r.Limit)
+		ranges[i] = d.bounds(kit.JoinKey(string(list), low), kit.JoinKey(string(list), high), r.Limit)
 	}
 	found, err := run[document.Head](ctx, d, locked("Post")+`
 UNWIND $ranges AS range
@@ -83,9 +84,9 @@ CALL (range) {
   MATCH (post)-[entry:ON]->() USING INDEX entry:ON(key) WHERE entry.key > range.low AND entry.key < range.high
   RETURN post ORDER BY entry.key `+order+` LIMIT $limit
 }
-RETURN post{.`+strings.Join(storage.HeadColumns, ", .")+`}`, args{"ranges": ranges, "limit": r.Limit})
+RETURN post{.`+strings.Join(kit.HeadColumns, ", .")+`}`, args{"ranges": ranges, "limit": r.Limit})
 	heads, damage := document.Heads(found)
-	return r.Merge(heads), cmp.Or(err, damage)
+	return kit.Merge(r, heads), cmp.Or(err, damage)
 }
 
 // Sizes reads the degrees that Neo4j keeps for each node.

@@ -13,6 +13,7 @@ import (
 	"billet/storage"
 	"billet/storage/driver/internal/document"
 	"billet/storage/driver/internal/remote"
+	"billet/storage/driver/kit"
 )
 
 // args are a statement's parameters. Each also gets $blog.
@@ -112,7 +113,7 @@ func between(label, order string) string {
 
 func scan[K comparable](ctx context.Context, d *driver, label, token string, key func(string) K) ([]storage.Version[K], string, error) {
 	statement := locked(label) + "CALL () {" + between(label, "ASC") + "RETURN n} RETURN n{id: n.key, .rev}"
-	found, err := run[document.Revision](ctx, d, statement, d.bounds(token, storage.PastPrefix(""), storage.ScanSize))
+	found, err := run[document.Revision](ctx, d, statement, d.bounds(token, kit.PrefixEnd(""), storage.ScanSize))
 	for i := range found {
 		found[i].ID = d.id(found[i].ID)
 	}

@@ -8,6 +8,7 @@ import (
 	"billet/model"
 	"billet/storage"
 	"billet/storage/driver/internal/document"
+	"billet/storage/driver/kit"
 )
 
 var putRows = locked("Row") + `
@@ -69,18 +70,18 @@ func (d *driver) Add(ctx context.Context, name string, owners []string, n int64)
 	var counters []args
 	// In one order, so that two transactions can't each wait for the other.
 	for _, owner := range slices.Sorted(slices.Values(owners)) {
-		counters = append(counters, args{"key": d.key(storage.Pair(owner, name)), "owner": owner})
+		counters = append(counters, args{"key": d.key(kit.JoinKey(owner, name)), "owner": owner})
 	}
 	return d.exec(ctx, add, args{"counters": counters, "name": name, "n": n})
 }
 
 func (d *driver) Totals(ctx context.Context, owner string) (map[string]int64, error) {
-	prefix := storage.Pair(owner, "")
-	found, err := run[storage.Counter](ctx, d, readCounters, d.bounds(prefix, storage.PastPrefix(prefix), math.MaxInt32))
+	prefix := kit.JoinKey(owner, "")
+	found, err := run[storage.Counter](ctx, d, readCounters, d.bounds(prefix, kit.PrefixEnd(prefix), math.MaxInt32))
 	return document.Totals(found), err
 }
 
 func (d *driver) ScanCounters(ctx context.Context, token string) ([]storage.Counter, string, error) {
-	found, err := run[storage.Counter](ctx, d, readCounters, d.bounds(token, storage.PastPrefix(""), storage.ScanSize))
+	found, err := run[storage.Counter](ctx, d, readCounters, d.bounds(token, kit.PrefixEnd(""), storage.ScanSize))
 	return found, document.AfterCounters(found), err
 }

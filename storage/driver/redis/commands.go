@@ -11,6 +11,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // sender is exec or write.
@@ -58,7 +59,7 @@ func (d *driver) eval(ctx context.Context, by sender, script string, keys []stri
 }
 
 // evalCommand points to its words, since each string would be copied to the heap.
-func evalCommand(script string, keys, args storage.Fields) []any {
+func evalCommand(script string, keys, args kit.Fields) []any {
 	return slices.Concat([]any{"EVAL", script, len(keys)}, keys.Targets(), args.Targets())
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 const format = 2
@@ -34,7 +34,7 @@ func (d *driver) Prepare(ctx context.Context) error {
 	case found == 1:
 		err = d.gatherRows(ctx)
 	default:
-		err = storage.CheckFormat(found, format)
+		err = kit.CheckFormat(found, format)
 	}
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (d *driver) gatherRows(ctx context.Context) error {
 		}
 		err = d.write(ctx, func(pipe redis.Pipeliner) {
 			for _, name := range names {
-				shelf, key := storage.SplitPair(name)
+				shelf, key := kit.SplitKey(name)
 				keys := append(d.rowKeys(), d.prefix+"allrows", d.prefix+"rows:"+shelf, d.prefix+"revs:"+shelf, d.prefix+"keys:"+shelf)
 				pipe.Eval(ctx, gatherRow, keys, name, key)
 			}

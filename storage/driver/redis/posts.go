@@ -11,6 +11,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // A list is a sorted set in which all scores are 0, so it sorts by its members'
@@ -20,8 +21,8 @@ import (
 // separator parts the fields of an entry. UTF-8 text never holds this byte.
 const separator = "\xff"
 
-func entry(place model.Cursor, post storage.Fields) string {
-	return storage.SortKey(place) + " " + separator + strings.Join(post[:len(storage.HeadColumns)], separator)
+func entry(place model.Cursor, post kit.Fields) string {
+	return kit.SortKey(place) + " " + separator + strings.Join(post[:len(kit.HeadColumns)], separator)
 }
 
 func (d *driver) postKey(slug string) string     { return d.prefix + "post:" + slug }
@@ -36,11 +37,11 @@ func (d *driver) GetPosts(ctx context.Context, slugs []string) (map[string]model
 		}
 	})
 	posts := make(map[string]model.Post, len(slugs))
-	fields := make(storage.Fields, len(storage.PostColumns))
+	fields := make(kit.Fields, len(kit.PostColumns))
 	for i := 0; i < len(slugs) && err == nil; i++ {
 		clear(fields)
 		for pair := range slices.Chunk(replies[i].Val(), 2) {
-			if f := slices.Index(storage.PostColumns, pair[0]); f >= 0 {
+			if f := slices.Index(kit.PostColumns, pair[0]); f >= 0 {
 				fields[f] = pair[1]
 			}
 		}
@@ -52,13 +53,13 @@ func (d *driver) GetPosts(ctx context.Context, slugs []string) (map[string]model
 }
 
 func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error) {
-	start := r.Start()
+	start := kit.StartSortKey(r)
 	if !r.Newer {
 		start += "!" // past the space that follows the place
 	}
 	entries, err := d.merged(ctx, r, start)
 	heads := make([]model.Head, len(entries))
-	fields := make(storage.Fields, 0, len(storage.HeadColumns)+1)
+	fields := make(kit.Fields, 0, len(kit.HeadColumns)+1)
 	for i := 0; i < len(entries) && err == nil; i++ {
 		fields = fields[:0]
 		for field := range strings.SplitSeq(entries[i], separator) {
@@ -91,11 +92,11 @@ local size = redis.call('ZCARD', KEYS[1])
 if size > 0 then redis.call('HSET', KEYS[2], ARGV[1], size) else redis.call('HDEL', KEYS[2], ARGV[1]) end
 return 1`
 
-// Mend implements storage.Mender.
-func (d *driver) Mend(ctx context.Context, list model.List, strays []model.Head) error {
+// RepairList implements storage.ListRepairer.
+func (d *driver) RepairList(ctx context.Context, list model.List, strays []model.Head) error {
 	args := []string{string(list)}
 	for _, stray := range strays {
-		args = append(args, storage.SortKey(stray.Cursor()))
+		args = append(args, kit.SortKey(stray.Cursor()))
 	}
 	return d.eval(ctx, d.write, mend, []string{d.listKey(list), d.prefix + "sizes"}, args...).Err()
 }

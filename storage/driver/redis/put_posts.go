@@ -9,6 +9,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 //go:embed put_posts.lua
@@ -26,14 +27,14 @@ func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bo
 		staged, number := stage+strconv.Itoa(i), byte(i+1)
 		var oldPlace, newRev, newEntry string
 		if w.Old != nil {
-			oldPlace = storage.SortKey(w.Old.Cursor())
+			oldPlace = kit.SortKey(w.Old.Cursor())
 			for _, list := range w.Old.Lists() {
 				t := lists[list]
 				lists[list] = traffic{append(t.leaving, number), t.joining}
 			}
 		}
 		if w.New != nil {
-			fields := storage.PostFields(*w.New)
+			fields := kit.PostFields(*w.New)
 			staging, cleanup = append(staging, hset(staged, fields)), append(cleanup, staged)
 			newRev, newEntry = string(w.New.Rev), entry(w.New.Cursor(), fields)
 			for _, list := range w.New.Lists() {
@@ -60,11 +61,11 @@ func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bo
 type traffic struct{ leaving, joining []byte }
 
 // hset is the command that stores a post, less its empty fields and the slug, which its key has.
-func hset(key string, post storage.Fields) []any {
+func hset(key string, post kit.Fields) []any {
 	command := append(make([]any, 0, 2*len(post)), "HSET", key)
 	for f := 1; f < len(post); f++ {
 		if post[f] != "" {
-			command = append(command, &storage.PostColumns[f], &post[f])
+			command = append(command, &kit.PostColumns[f], &post[f])
 		}
 	}
 	return command

@@ -24,6 +24,10 @@ var Engine = storage.Engine{
 	Example:       "redis://localhost:6379",
 	Options:       append([]string{"master", "sentinel_password_env"}, storage.TLSOptions...),
 	PasswordAlone: true,
+	TLSScheme:     "rediss",
+	Port:          "6379",
+	Database:      "0",
+	SameDatabase:  sameDatabase,
 	Validate:      validate,
 	Connect:       connect,
 }
@@ -74,12 +78,28 @@ func validate(a storage.Address) error {
 	return nil
 }
 
+const sentinelPort = "26379"
+
+// servers returns the hosts with their ports. Those of a URL with master= are Sentinels.
+func servers(a storage.Address) []string {
+	if a.Options.Has("master") {
+		return a.HostsOr(sentinelPort)
+	}
+	return a.Servers()
+}
+
+func sameDatabase(a, b storage.Address) bool {
+	sameNumber := strings.TrimLeft(a.Database(), "0") == strings.TrimLeft(b.Database(), "0")
+	sameMaster := a.Options.Get("master") == b.Options.Get("master")
+	return sameNumber && sameMaster && storage.ShareServer(servers(a), servers(b))
+}
+
 func clientOptions(a storage.Address) (*redis.UniversalOptions, error) {
 	db, _ := strconv.Atoi(a.Database()) // validate has read it
 	tls, tlsErr := a.TLS(false)
 	sentinelPassword, secretErr := a.Secret("sentinel_password_env")
 	return &redis.UniversalOptions{
-		Addrs: a.Servers(), DB: db, Username: a.User, Password: a.Password, TLSConfig: tls,
+		Addrs: servers(a), DB: db, Username: a.User, Password: a.Password, TLSConfig: tls,
 		MasterName: a.Options.Get("master"), SentinelPassword: sentinelPassword,
 		// Or a user without a password would be ignored, and billet would act as the default one.
 		AuthEmptyPassword: a.User != "default",

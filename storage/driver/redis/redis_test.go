@@ -11,6 +11,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 )
 
@@ -29,13 +30,13 @@ func TestSecurity(t *testing.T) {
 func TestOneNodeLeadsToItsCluster(t *testing.T) {
 	node, _, _ := strings.Cut(storagetest.Server(t, "redis-cluster"), ",")
 	for range 6 { // blogs land on different nodes
-		_, err := storagetest.Open(t, Engine, node).As("ann", nil).Save(t.Context(), storagetest.Post("a", 0))
+		_, err := blog.New(storagetest.Open(t, Engine, node), "ann", nil).Save(t.Context(), storagetest.Post("a", 0))
 		storagetest.Must(t, err)
 	}
 }
 
 func TestASaveFollowsItsSlot(t *testing.T) {
-	address, err := storage.ParseAddress(storagetest.FreshBlog(t, storagetest.Server(t, "redis-cluster")))
+	address, err := storage.Engines{Engine}.Parse(storagetest.FreshBlog(t, storagetest.Server(t, "redis-cluster")))
 	storagetest.Must(t, err)
 	ctx, d := t.Context(), dial(t, address)
 	cluster := d.client.(*redis.ClusterClient)
@@ -68,16 +69,16 @@ func TestASaveFollowsItsSlot(t *testing.T) {
 
 func TestAFullServerSaysSoAndStillReadsAndDeletes(t *testing.T) {
 	store := storagetest.Open(t, Engine, storagetest.Server(t, "redis-tls"))
-	ctx, d, blog := t.Context(), dial(t, store.Address), store.As("ann", nil)
-	post, err := blog.Save(ctx, storagetest.Post("a", 0))
+	ctx, d, b := t.Context(), dial(t, store.Address), blog.New(store, "ann", nil)
+	post, err := b.Save(ctx, storagetest.Post("a", 0))
 	storagetest.Must(t, err)
 	storagetest.Must(t, d.client.ConfigSet(ctx, "maxmemory", "1").Err())
 	defer d.client.ConfigSet(ctx, "maxmemory", "0")
 
-	if _, err := blog.Save(ctx, storagetest.Post("b", 0)); err == nil || !strings.Contains(err.Error(), "maxmemory") {
+	if _, err := b.Save(ctx, storagetest.Post("b", 0)); err == nil || !strings.Contains(err.Error(), "maxmemory") {
 		t.Errorf("a save: got %v", err)
 	}
-	_, err = blog.Get(ctx, "a")
+	_, err = b.Get(ctx, "a")
 	storagetest.Must(t, err)
 	_, err = store.State(ctx)
 	storagetest.Must(t, err)
@@ -88,14 +89,14 @@ func TestAFullServerSaysSoAndStillReadsAndDeletes(t *testing.T) {
 
 func TestNothingStaysStaged(t *testing.T) {
 	store := storagetest.Open(t, Engine, storagetest.Server(t, "redis"))
-	ctx, d, blog := t.Context(), dial(t, store.Address), store.As("ann", nil)
-	_, err := blog.Save(ctx, storagetest.Post("a", 0))
+	ctx, d, b := t.Context(), dial(t, store.Address), blog.New(store, "ann", nil)
+	_, err := b.Save(ctx, storagetest.Post("a", 0))
 	storagetest.Must(t, err)
-	if _, err := blog.Save(ctx, storagetest.Post("a", 1)); !errors.Is(err, storage.ErrExists) {
+	if _, err := b.Save(ctx, storagetest.Post("a", 1)); !errors.Is(err, storage.ErrExists) {
 		t.Errorf("a taken slug: got %v", err)
 	}
 	storagetest.Must(t, d.client.Set(ctx, d.prefix+"sizes", "damaged", 0).Err())
-	if _, err := blog.Save(ctx, storagetest.Post("b", 0)); err == nil || !strings.Contains(err.Error(), "WRONGTYPE") {
+	if _, err := b.Save(ctx, storagetest.Post("b", 0)); err == nil || !strings.Contains(err.Error(), "WRONGTYPE") {
 		t.Errorf("a script that fails: got %v", err)
 	}
 	if left := d.client.Keys(ctx, d.prefix+"staged:*").Val(); len(left) > 0 {

@@ -8,6 +8,7 @@ import (
 	"billet/model"
 	"billet/storage"
 	"billet/storage/driver/internal/sqlstore"
+	"billet/storage/driver/kit"
 )
 
 func index(post *model.Post) func(*sqlstore.Tx, int64) error {
@@ -30,7 +31,7 @@ func (d *driver) Candidates(ctx context.Context, prefixes []string, after model.
 		WHERE blog = ? AND list = ? AND place > ? AND +post IN (SELECT rowid FROM search WHERE search MATCH ?)
 		ORDER BY place LIMIT ?`
 	var slug string
-	args := []any{d.Blog, string(model.All), storage.Range{From: after}.Start(), match, limit}
+	args := []any{d.Blog, string(model.All), kit.StartSortKey(storage.Range{From: after}), match, limit}
 	err = d.Read(ctx, query, args, []any{&slug}, func() error {
 		slugs = append(slugs, slug)
 		return nil

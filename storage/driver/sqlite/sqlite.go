@@ -19,13 +19,14 @@ import (
 
 	"billet/storage"
 	"billet/storage/driver/internal/sqlstore"
+	"billet/storage/driver/kit"
 )
 
 // Engine opens sqlite:PATH.
 var Engine = storage.Engine{
 	Schemes:  []string{"sqlite"},
 	Example:  "sqlite:~/blog.db",
-	Embedded: true,
+	Kind:     storage.File,
 	Validate: validate,
 	Connect:  connect,
 }
@@ -106,7 +107,7 @@ func (d *driver) format(ctx context.Context, db querier) (int, error) {
 	if application != applicationID && (tables > 0 || format > 0) {
 		return 0, storage.Refusal(storage.ErrInvalid, fmt.Errorf("%s is another program's database", d.path))
 	}
-	return format, storage.CheckFormat(format, len(migrations))
+	return format, kit.CheckFormat(format, len(migrations))
 }
 
 func (d *driver) Exists(ctx context.Context) (bool, error) {

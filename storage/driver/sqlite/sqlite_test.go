@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/storagetest"
 )
 
@@ -20,7 +21,7 @@ func TestConformance(t *testing.T) {
 }
 
 func open(t *testing.T, path string) error {
-	store, err := storage.Engines{Engine}.Open(t.Context(), "", "sqlite:"+path)
+	store, err := storage.Engines{Engine}.Open(t.Context(), "", "sqlite:"+path, blog.Recover)
 	if err != nil {
 		return err
 	}

@@ -27,22 +27,22 @@ func New(env *screen.Env, to screen.ToAlbums) screen.Screen {
 		content = list.Content{Title: title, Empty: "There are no albums yet."}
 		var albums []model.Album
 		if to.Handle == "" {
-			albums, err = m.Blog.FriendsAlbums(ctx)
+			albums, err = m.Blog.Albums().OfFriends(ctx)
 		} else {
-			albums, err = m.Blog.Albums(ctx, to.Handle)
+			albums, err = m.Blog.Albums().List(ctx, to.Handle)
 		}
 		own := to.Handle == m.Blog.Me()
 		if own {
 			content.Does = map[*keys.Action]func(){keys.NewAlbum: func() { create(m) }}
 		} else if err == nil {
-			_ = m.Blog.Glance(ctx, model.NewPhotos)
+			_ = m.Blog.Inbox().TryReset(ctx, model.NewPhotos)
 		}
 		for _, album := range albums {
 			entry := list.Entry{Label: album.Name, Note: "@" + album.Owner + "  ·  " + text.Moment(album.Updated), Does: list.Opening(func() { m.Push(newViewer(env, album, to.Choose)) })}
 			if own {
 				entry.Does[keys.DeleteAlbum] = func() {
 					dialog.Confirm(env, "Delete", "“"+album.Name+"” and its photos will be gone for good.", "delete", func() {
-						m.Write("Deleted", func(ctx context.Context) error { return m.Blog.DeleteAlbum(ctx, album.Name) }, m.Show)
+						m.Write("Deleted", func(ctx context.Context) error { return m.Blog.Albums().Delete(ctx, album.Name) }, m.Show)
 					})
 				}
 			}
@@ -57,7 +57,7 @@ func create(m *list.Menu) {
 	field := form.NewField(m.Env, "Name", "", "")
 	dialog.Fill(m.Env, "New album", "Only you and your friends can see it.", func() error {
 		name := field.String()
-		m.Write("Album made", func(ctx context.Context) error { _, err := m.Blog.MakeAlbum(ctx, name); return err }, m.Show)
+		m.Write("Album made", func(ctx context.Context) error { _, err := m.Blog.Albums().Create(ctx, name); return err }, m.Show)
 		return nil
 	}, field)
 }

@@ -38,7 +38,7 @@ func newViewer(env *screen.Env, album model.Album, choose func(model.Album, mode
 }
 
 func (v *viewer) load(index int) {
-	screen.Load(&v.Base, &v.loading, func(ctx context.Context) ([]model.Photo, error) { return v.Blog.Photos(ctx, v.album) }, func(photos []model.Photo) {
+	screen.Load(&v.Base, &v.loading, func(ctx context.Context) ([]model.Photo, error) { return v.Blog.Albums().Photos(ctx, v.album) }, func(photos []model.Photo) {
 		v.photos, v.cursor.Index = photos, index
 		v.Layout()
 	})
@@ -53,7 +53,7 @@ func (v *viewer) Layout() {
 
 func (v *viewer) fetch(id string) func(context.Context) ([]byte, error) {
 	return func(ctx context.Context) ([]byte, error) {
-		_, data, err := v.Blog.Photo(ctx, v.album, id)
+		_, data, err := v.Blog.Albums().Photo(ctx, v.album, id)
 		return data, err
 	}
 }
@@ -96,11 +96,11 @@ func (v *viewer) Act(a *keys.Action) bool {
 		})
 	case a == keys.Caption && v.own():
 		v.ask("Caption", "Caption", photo.Caption, "Saved", index, func(ctx context.Context, caption string) error {
-			return v.Blog.Caption(ctx, v.album.Name, photo.ID, caption)
+			return v.Blog.Albums().SetCaption(ctx, v.album.Name, photo.ID, caption)
 		})
 	case a == keys.DeletePhoto && v.own():
 		dialog.Confirm(v.Env, "Delete", "The photo will be gone for good. Posts that show it keep their copy.", "delete", func() {
-			v.Write("Deleted", func(ctx context.Context) error { return v.Blog.DeletePhoto(ctx, v.album.Name, photo.ID) }, func() { v.load(index) })
+			v.Write("Deleted", func(ctx context.Context) error { return v.Blog.Albums().DeletePhoto(ctx, v.album.Name, photo.ID) }, func() { v.load(index) })
 		})
 	default:
 		return v.cursor.Act(a)
@@ -123,7 +123,7 @@ func (v *viewer) add(path string) {
 	v.ask("Add "+filepath.Base(path), "Caption", "", "Added, without its location", len(v.photos), func(ctx context.Context, caption string) error {
 		data, err := userfile.ReadImage(path)
 		if err == nil {
-			_, err = v.Blog.AddPhoto(ctx, v.album.Name, caption, data)
+			_, err = v.Blog.Albums().AddPhoto(ctx, v.album.Name, caption, data)
 		}
 		return err
 	})

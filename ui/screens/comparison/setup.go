@@ -34,8 +34,8 @@ func New(env *screen.Env, operator *screen.Operator) screen.Screen {
 	}
 	// No server is written to unless it is ticked, or in use anyway.
 	for _, name := range s.stores {
-		address, _ := storage.ParseAddress(operator.URL(name))
-		s.ticked[name] = name == s.Blog.Name() || address.Scheme == "sqlite" || name == memory && len(s.stores) <= 2
+		address, _ := operator.Engines.Parse(operator.URL(name))
+		s.ticked[name] = name == s.Blog.Name() || address.InFile() || name == memory && len(s.stores) <= 2
 	}
 	return s
 }
@@ -126,7 +126,7 @@ func (s *setup) View() screen.View {
 		rows = append(rows, s.Bar(i == s.cursor.Index)+text.Truncate(style.Paint(label)+rest, width-2))
 	}
 	for i, name := range s.stores {
-		address, _ := storage.ParseAddress(s.operator.URL(name))
+		address, _ := s.operator.Engines.Parse(s.operator.URL(name))
 		add(i, map[bool]string{false: "[ ] ", true: "[x] "}[s.ticked[name]]+text.Clean(name), "  "+t.Faint.Paint(text.Clean(address.String())))
 	}
 	rows = append(rows, "")

@@ -11,6 +11,7 @@ import (
 	"billet/internal/postfile"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/widgets/autosave"
@@ -22,7 +23,7 @@ type editor struct {
 	route screen.ToEditor
 
 	// edit is the text as it was last loaded or saved.
-	edit storage.Edit
+	edit blog.Edit
 	// fresh is set while even that text isn't in the store.
 	fresh bool
 	// savedAt is what changes() was then.
@@ -30,7 +31,7 @@ type editor struct {
 	// mayHaveImages is set once some may be stored for the post, which a post that is never saved gives up.
 	mayHaveImages bool
 	// unanswered are the saves since then that failed, but may have arrived.
-	unanswered []storage.Edit
+	unanswered []blog.Edit
 
 	fields
 	body *textarea.Model
@@ -59,16 +60,16 @@ func New(env *screen.Env, to screen.ToEditor) screen.Screen {
 }
 
 func (e *editor) Show() {
-	switch to, blog := e.route, e.Blog; {
+	switch to, b := e.route, e.Blog; {
 	case e.ready || e.loading.Busy():
 	case to.Left != nil:
 		e.restore(*to.Left)
 	case to.Start != nil:
 		e.start(*to.Start, to.Start.Post.Body != "")
 	case to.Slug == "":
-		e.start(storage.Edit{Post: model.NewPost()}, false)
+		e.start(blog.Edit{Post: model.NewPost()}, false)
 	default:
-		screen.Run(&e.Base, &e.loading, func(ctx context.Context) (storage.Edit, error) { return blog.Edit(ctx, to.Slug) }, func(edit storage.Edit, err error) {
+		screen.Run(&e.Base, &e.loading, func(ctx context.Context) (blog.Edit, error) { return b.Edit(ctx, to.Slug) }, func(edit blog.Edit, err error) {
 			if err != nil {
 				e.Abort(&e.Base, err)
 			} else {
@@ -93,9 +94,9 @@ func (e *editor) restore(left history.Left) {
 
 // findPost restores text as an edit of the author's post with its slug, or else as a new post.
 func (e *editor) findPost(left history.Left) {
-	blog, slug := e.Blog, left.Edit.Slug
-	find := func(ctx context.Context) (storage.Edit, error) { return blog.Edit(ctx, slug) }
-	screen.Run(&e.Base, &e.loading, find, func(stored storage.Edit, err error) {
+	b, slug := e.Blog, left.Edit.Slug
+	find := func(ctx context.Context) (blog.Edit, error) { return b.Edit(ctx, slug) }
+	screen.Run(&e.Base, &e.loading, find, func(stored blog.Edit, err error) {
 		switch text := left.Edit.Post; {
 		case err == nil:
 			file := postfile.File{Post: text, HasMatter: text.Slug+text.Title != ""}
@@ -112,7 +113,7 @@ func (e *editor) findPost(left history.Left) {
 	})
 }
 
-func (e *editor) start(edit storage.Edit, fresh bool) {
+func (e *editor) start(edit blog.Edit, fresh bool) {
 	e.edit, e.fresh, e.ready, e.mayHaveImages = edit, fresh, true, fresh
 	e.fill(edit.Post, (*textarea.Model).Reset)
 	if edit.Post.Title != "" || edit.Post.Body != "" {
@@ -292,8 +293,8 @@ func (e *editor) Close() {
 	}
 	if e.ready && !e.dirty() && e.edit.Post.Rev == "" && e.mayHaveImages {
 		edit, _ := e.current()
-		blog := e.Blog
-		e.Finally(func() { _ = blog.Abandon(context.Background(), edit.Post.Head) }) // or billet check finds them
+		b := e.Blog
+		e.Finally(func() { _ = b.Images().Discard(context.Background(), edit.Post.Head) }) // or billet check finds them
 	}
 	e.keeper.Close()
 	e.release()

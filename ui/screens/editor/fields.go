@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/widgets/form"
@@ -58,7 +58,7 @@ func dateText(post model.Post) string {
 }
 
 // current returns the text as it stands. With an error, it is all there but the date.
-func (e *editor) current() (storage.Edit, error) {
+func (e *editor) current() (blog.Edit, error) {
 	edit := e.edit
 	post := &edit.Post
 	post.Title, post.Body, post.Summary = e.title.String(), e.body.String(), e.summary.String()

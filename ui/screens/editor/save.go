@@ -10,13 +10,14 @@ import (
 	"billet/internal/history"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/screen"
 	"billet/ui/widgets/dialog"
 	"billet/ui/widgets/posts"
 )
 
 // way is Blog.SaveEdit or Blog.PublishEdit.
-type way func(context.Context, storage.Edit) (storage.Edit, error)
+type way func(context.Context, blog.Edit) (blog.Edit, error)
 
 // save stores the text without making it public, and then calls then, if there is one.
 func (e *editor) save(then func()) {
@@ -73,7 +74,7 @@ func (e *editor) store(send way, stored func()) {
 	sentAt, slug, date := e.changes(), e.slug.String(), e.date.String()
 	again := func() { e.store(send, stored) }
 	e.After(new(screen.Task), 500*time.Millisecond, func() {}) // a frame, to say why if it has to wait
-	screen.Run(&e.Base, &e.saving, func(ctx context.Context) (storage.Edit, error) { return send(ctx, sent) }, func(saved storage.Edit, err error) {
+	screen.Run(&e.Base, &e.saving, func(ctx context.Context) (blog.Edit, error) { return send(ctx, sent) }, func(saved blog.Edit, err error) {
 		defer e.Layout()
 		e.Writes++
 		failure, _ := errors.AsType[*storage.Error](err)
@@ -107,14 +108,14 @@ func (e *editor) store(send way, stored func()) {
 
 // wrote reports whether a version is from a save of this editor's that got no answer.
 func (e *editor) wrote(stored *model.Post) bool {
-	return stored != nil && slices.ContainsFunc(e.unanswered, func(sent storage.Edit) bool { return sent.Became(*stored) })
+	return stored != nil && slices.ContainsFunc(e.unanswered, func(sent blog.Edit) bool { return sent.SameAs(*stored) })
 }
 
 // rebase makes the text replace whatever is stored now.
 func (e *editor) rebase(then func()) {
-	blog := e.Blog
+	b := e.Blog
 	edit, _ := e.current()
-	screen.Load(&e.Base, &e.loading, func(ctx context.Context) (storage.Edit, error) { return blog.Rebase(ctx, edit) }, func(rebased storage.Edit) {
+	screen.Load(&e.Base, &e.loading, func(ctx context.Context) (blog.Edit, error) { return b.Rebase(ctx, edit) }, func(rebased blog.Edit) {
 		e.edit, e.fresh, e.unanswered = rebased, true, nil
 		e.slug.SetText(rebased.Post.Slug)
 		then()
@@ -123,27 +124,27 @@ func (e *editor) rebase(then func()) {
 
 // resolve lets the author choose. Both versions are in the history, whichever is kept.
 func (e *editor) resolve(mine model.Post, theirs *model.Post, again func()) {
-	blog := e.Blog
+	b := e.Blog
 	e.Go(screen.ToConflict{Mine: mine, Theirs: theirs, Keep: func(keepMine, keepTheirs bool) {
 		edit, _ := e.current()
 		switch {
 		case keepMine && keepTheirs && theirs != nil:
 			copied := edit.Post
 			copied.ID, copied.Rev, copied.Status = model.NewID(), "", model.Draft
-			screen.Load(&e.Base, &e.loading, func(ctx context.Context) (string, error) { return blog.FreeSlug(ctx, theirs.Slug) }, func(slug string) {
-				e.edit, e.fresh = storage.Edit{Post: copied}, true
+			screen.Load(&e.Base, &e.loading, func(ctx context.Context) (string, error) { return b.FreeSlug(ctx, theirs.Slug) }, func(slug string) {
+				e.edit, e.fresh = blog.Edit{Post: copied}, true
 				e.slug.SetText(slug)
-				e.store(blog.SaveEdit, func() { e.Notify("Yours is now the draft " + slug) })
+				e.store(b.SaveEdit, func() { e.Notify("Yours is now the draft " + slug) })
 			})
 		case keepMine:
 			e.rebase(again)
 		case theirs == nil:
 			e.discard(e.Leave)
 		default:
-			screen.Load(&e.Base, &e.loading, func(ctx context.Context) (storage.Edit, error) {
+			screen.Load(&e.Base, &e.loading, func(ctx context.Context) (blog.Edit, error) {
 				edit.Post = *theirs
-				return blog.Rebase(ctx, edit)
-			}, func(rebased storage.Edit) {
+				return b.Rebase(ctx, edit)
+			}, func(rebased blog.Edit) {
 				// What waits in a working copy may be neither version, and gives way to this one.
 				e.edit, e.fresh = rebased, rebased.Working != ""
 				e.take(rebased.Post)

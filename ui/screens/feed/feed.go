@@ -12,6 +12,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -23,7 +24,7 @@ const pageSize = 40
 
 type feed struct {
 	screen.Base
-	filter storage.Filter
+	filter blog.Filter
 	title  string
 	// friends fills in the filter's owners before each reload.
 	friends bool
@@ -64,10 +65,10 @@ func (f *feed) reload() {
 		f.load(model.Cursor{}, f.list.Index+pageSize)
 		return
 	}
-	blog := f.Blog
+	b := f.Blog
 	screen.Run(&f.Base, &f.paging, func(ctx context.Context) ([]string, error) {
-		_ = blog.Glance(ctx, model.NewPosts) // they show, also where that can't be noted
-		return blog.Friends(ctx, blog.Me())
+		_ = b.Inbox().TryReset(ctx, model.NewPosts) // they show, also where that can't be noted
+		return b.People().Friends(ctx, b.Me())
 	}, func(friends []string, err error) {
 		if f.filter.Owners = friends; err != nil {
 			f.failed(err)
@@ -78,16 +79,16 @@ func (f *feed) reload() {
 }
 
 func (f *feed) load(after model.Cursor, limit int) {
-	blog, filter := f.Blog, f.filter
+	b, filter := f.Blog, f.filter
 	screen.Run(&f.Base, &f.paging, func(ctx context.Context) ([]model.Head, error) {
-		return blog.Page(ctx, filter, after, limit)
+		return b.Page(ctx, filter, after, limit)
 	}, func(heads []model.Head, err error) {
 		if err != nil {
 			f.failed(err)
 			return
 		}
 		if f.failure != nil {
-			f.Notify(blog.Name() + " answers again")
+			f.Notify(b.Name() + " answers again")
 		}
 		chosen, _ := f.list.Chosen()
 		atTop := f.list.Index == 0
@@ -96,7 +97,7 @@ func (f *feed) load(after model.Cursor, limit int) {
 			f.count()
 		}
 		for _, head := range heads {
-			f.list.Hits = append(f.list.Hits, storage.Hit{Head: head})
+			f.list.Hits = append(f.list.Hits, blog.Hit{Head: head})
 		}
 		if f.failure, f.more = nil, len(heads) == limit; !atTop {
 			f.list.Choose(chosen.ID)
@@ -121,10 +122,10 @@ func (f *feed) count() {
 		total   int
 		changed map[string]bool
 	}
-	blog, filter := f.Blog, f.filter
+	b, filter := f.Blog, f.filter
 	screen.Run(&f.Base, &f.counting, func(ctx context.Context) (counts, error) {
-		changed, err := blog.Changed(ctx)
-		total, known, _ := blog.Count(ctx, filter)
+		changed, err := b.WithWorkingCopies(ctx)
+		total, known, _ := b.Count(ctx, filter)
 		if !known {
 			total = -1
 		}

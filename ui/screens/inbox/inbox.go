@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -22,14 +22,14 @@ func New(env *screen.Env) screen.Screen {
 		open  func()
 	}{
 		model.NewComments: {"Comments on your posts", func() { m.Push(replies(env)) }},
-		model.NewOnWall:   {"Your wall", func() { m.Go(screen.ToThread{Thread: storage.WallOf(m.Blog.Me())}) }},
+		model.NewOnWall:   {"Your wall", func() { m.Go(screen.ToThread{Thread: blog.WallOf(m.Blog.Me())}) }},
 		model.NewRequests: {"Friend requests", func() { m.Go(screen.ToPeople{}) }},
 		model.NewPosts:    {"Friends' posts", func() { m.Go(screen.ToFeed{Friends: true}) }},
 		model.NewPhotos:   {"Friends' photos", func() { m.Go(screen.ToAlbums{}) }},
 	}
 	m.Load = func(ctx context.Context) (list.Content, error) {
 		content := list.Content{Title: "Inbox", Note: "@" + m.Blog.Me()}
-		unread, err := m.Blog.Unread(ctx)
+		unread, err := m.Blog.Inbox().Unread(ctx)
 		for _, u := range unread {
 			entry := list.Entry{Label: places[u.Name].label, Does: list.Opening(places[u.Name].open)}
 			if !u.Reset.IsZero() {
@@ -38,7 +38,7 @@ func New(env *screen.Env) screen.Screen {
 			if u.Count > 0 {
 				entry.Mark = fmt.Sprint(u.Count, " new")
 				entry.Does[keys.MarkRead] = func() {
-					m.Write("Marked as read", func(ctx context.Context) error { return m.Blog.ResetUnread(ctx, u.Name) }, m.Show)
+					m.Write("Marked as read", func(ctx context.Context) error { return m.Blog.Inbox().Reset(ctx, u.Name) }, m.Show)
 				}
 			}
 			content.Entries = append(content.Entries, entry)
@@ -53,17 +53,17 @@ func replies(env *screen.Env) screen.Screen {
 	m := list.NewMenu(env, "New comments", keys.Mail)
 	m.Load = func(ctx context.Context) (list.Content, error) {
 		content := list.Content{Title: "New comments", Empty: "You have seen them all."}
-		all, err := m.Blog.Replies(ctx)
+		all, err := m.Blog.Inbox().Replies(ctx)
 		if len(all) == 0 && err == nil {
-			_ = m.Blog.Glance(ctx, model.NewComments)
+			_ = m.Blog.Inbox().TryReset(ctx, model.NewComments)
 		}
 		for len(all) > 0 {
 			first := all[0]
-			n := slices.IndexFunc(append(all, storage.Reply{}), func(r storage.Reply) bool { return r.PostID != first.PostID })
+			n := slices.IndexFunc(append(all, blog.Reply{}), func(r blog.Reply) bool { return r.PostID != first.PostID })
 			post := model.Head{ID: first.PostID, Slug: first.Slug, Title: first.Title, Owner: m.Blog.Me()}
 			content.Entries = append(content.Entries, list.Entry{
 				Label: post.Name(), Note: "from " + first.By, Mark: fmt.Sprint(n, " new"),
-				Does: list.Opening(func() { m.Go(screen.ToThread{Thread: storage.CommentsOn(post)}) }),
+				Does: list.Opening(func() { m.Go(screen.ToThread{Thread: blog.CommentsOn(post)}) }),
 			})
 			all = all[n:]
 		}

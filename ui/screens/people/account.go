@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/widgets/dialog"
 	"billet/ui/widgets/form"
 	"billet/ui/widgets/list"
@@ -14,7 +14,7 @@ import (
 func editProfile(m *list.Menu, a model.Author) {
 	dialog.FillAuthor(m.Env, "Your profile", a, func(changed model.Author) {
 		m.Write("Saved", func(ctx context.Context) error {
-			return m.Blog.ChangeProfile(ctx, func(stored *model.Author) { *stored = changed })
+			return m.Blog.People().ChangeProfile(ctx, func(stored *model.Author) { *stored = changed })
 		}, m.Show)
 	})
 }
@@ -27,10 +27,10 @@ func setPassword(m *list.Menu) {
 		password := first.String()
 		if password != again.String() {
 			return errors.New("the two differ")
-		} else if err := storage.CheckPassword(password); err != nil {
+		} else if err := blog.CheckPassword(password); err != nil {
 			return err
 		}
-		m.Write("Password changed", func(ctx context.Context) error { return m.Blog.SetPassword(ctx, password) }, func() {})
+		m.Write("Password changed", func(ctx context.Context) error { return m.Blog.People().SetPassword(ctx, password) }, func() {})
 		return nil
 	}, first, again)
 }
@@ -39,7 +39,7 @@ func addKey(m *list.Menu) {
 	key := form.NewField(m.Env, "Key", "", "ssh-ed25519 AAAA…")
 	dialog.Fill(m.Env, "Add an SSH key", "Paste the line from a file that ends in .pub.", func() error {
 		written := key.String()
-		m.Write("Key added", func(ctx context.Context) error { return m.Blog.AllowKeys(ctx, written, true) }, func() {})
+		m.Write("Key added", func(ctx context.Context) error { return m.Blog.People().AllowKeys(ctx, written, true) }, func() {})
 		return nil
 	}, key)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/widgets/posts"
@@ -13,11 +13,11 @@ import (
 // loadComments puts the first of them under the post.
 func (r *reader) loadComments() {
 	const shown = 10
-	blog, thread, t, shared := r.Blog, storage.CommentsOn(r.post.Head), r.Theme, r.Shared
+	b, thread, t, shared := r.Blog, blog.CommentsOn(r.post.Head), r.Theme, r.Shared
 	_, width := r.Column()
 	rule, key := r.Rule(width), r.Key(keys.Comments)
 	screen.Run(&r.Base, &r.commenting, func(ctx context.Context) (rows []string, _ error) {
-		notes, err := blog.Notes(ctx, thread, "", shown+1)
+		notes, err := b.Comments().Page(ctx, thread, "", shown+1)
 		if len(notes) == 0 && !shared { // someone who writes alone needs no word on comments
 			return nil, err
 		}
@@ -25,7 +25,7 @@ func (r *reader) loadComments() {
 		for _, note := range notes[:min(shown, len(notes))] {
 			rows = append(append(rows, posts.NoteRows(ctx, t, note, width)...), "")
 		}
-		if len(notes) > shown || blog.Me() == "" {
+		if len(notes) > shown || b.Me() == "" {
 			invitation = " shows all comments"
 		}
 		return append(rows, t.Accent.Paint(key)+t.Faint.Paint(invitation)), err
@@ -36,13 +36,13 @@ func (r *reader) loadComments() {
 }
 
 func (r *reader) pickTranslation() {
-	blog, head := r.Blog, r.post.Head
+	b, head := r.Blog, r.post.Head
 	screen.Load(&r.Base, new(screen.Task), func(ctx context.Context) ([]model.Head, error) {
-		pasts, err := blog.Pasts(ctx, []model.Head{head})
+		pasts, err := b.Origins().Provenance(ctx, []model.Head{head})
 		if err != nil {
 			return nil, err
 		}
-		return blog.Translations(ctx, pasts[0])
+		return b.Origins().Translations(ctx, pasts[0])
 	}, func(heads []model.Head) {
 		var items []item
 		for _, head := range heads {

@@ -120,9 +120,9 @@ func (r *reader) image(link string) func(context.Context) ([]byte, error) {
 	blog, post := r.Blog, r.post
 	return func(ctx context.Context) ([]byte, error) {
 		ref, _ := refs.Of(link)
-		stored, err := blog.Attachments(ctx, post.Head)
+		stored, err := blog.Images().List(ctx, post.Head)
 		if i := slices.IndexFunc(stored, func(a model.Attachment) bool { return a.Ref == ref }); i >= 0 {
-			return blog.Attachment(ctx, post, stored[i])
+			return blog.Images().Read(ctx, post, stored[i])
 		}
 		return nil, cmp.Or(err, errors.New("this image isn't stored with the post"))
 	}

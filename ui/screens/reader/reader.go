@@ -10,6 +10,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -60,13 +61,13 @@ func (r *reader) load(slug string) {
 		opening markdown.Page
 		changed bool
 	}
-	blog, options, rows := r.Blog, r.currentOptions(), 2*r.Height
+	b, options, rows := r.Blog, r.currentOptions(), 2*r.Height
 	r.loadedAt = r.Writes
 	screen.Run(&r.Base, &r.loading, func(ctx context.Context) (l loaded, err error) {
-		if l.post, err = blog.Get(ctx, slug); err == nil {
+		if l.post, err = b.Get(ctx, slug); err == nil {
 			options.Title, options.Hasty = l.post.Title, true
 			l.opening = markdown.Opening(l.post.Body, rows, options)
-			changed, _ := blog.Changed(ctx)
+			changed, _ := b.WithWorkingCopies(ctx)
 			l.changed = changed[l.post.ID]
 		}
 		return l, err
@@ -188,7 +189,7 @@ func (r *reader) Act(a *keys.Action) bool {
 	case keys.Follow:
 		r.pickTag()
 	case keys.Comments:
-		r.Go(screen.ToThread{Thread: storage.CommentsOn(r.post.Head)})
+		r.Go(screen.ToThread{Thread: blog.CommentsOn(r.post.Head)})
 	case keys.Translations:
 		r.pickTranslation()
 	case keys.Outline:
@@ -271,7 +272,7 @@ func (r *reader) View() screen.View {
 func (r *reader) pickTag() {
 	var items []item
 	for _, tag := range r.post.Tags {
-		items = append(items, item{Label: "#" + tag, Do: func() { r.Go(screen.ToFeed{Filter: storage.Filter{Tags: []string{tag}}}) }})
+		items = append(items, item{Label: "#" + tag, Do: func() { r.Go(screen.ToFeed{Filter: blog.Filter{Tags: []string{tag}}}) }})
 	}
 	if len(items) == 1 {
 		items[0].Do()

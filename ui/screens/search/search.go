@@ -8,7 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -25,7 +25,7 @@ type search struct {
 	list  *posts.List
 	more  bool
 
-	searcher *storage.Searcher
+	searcher *blog.Searcher
 	// madeAt is Env.Writes as it was when the searcher began to remember.
 	madeAt    int
 	searching screen.Task
@@ -58,22 +58,22 @@ func (s *search) Layout() {
 }
 
 // find looks for the results that follow those given. What shows stays until there is something new.
-func (s *search) find(known []storage.Hit) {
+func (s *search) find(known []blog.Hit) {
 	searcher, query, after := s.searcher, model.ParseQuery(s.typed), model.Cursor{}
 	if len(known) > 0 {
 		after = s.list.End()
 	}
-	show := func(hits []storage.Hit) {
+	show := func(hits []blog.Hit) {
 		s.list.Hits, s.list.Query = slices.Concat(known, hits), query
 		s.list.Sync()
 	}
-	screen.Watch(&s.Base, &s.searching, func(ctx context.Context, report func([]storage.Hit)) (hits []storage.Hit, err error) {
-		err = searcher.Search(ctx, query, after, pageSize, func(hit storage.Hit) {
+	screen.Watch(&s.Base, &s.searching, func(ctx context.Context, report func([]blog.Hit)) (hits []blog.Hit, err error) {
+		err = searcher.Search(ctx, query, after, pageSize, func(hit blog.Hit) {
 			hits = append(hits, hit)
 			report(hits)
 		})
 		return hits, err
-	}, show, func(hits []storage.Hit, err error) {
+	}, show, func(hits []blog.Hit, err error) {
 		if s.more, s.failure = len(hits) == pageSize, err; err != nil && len(known)+len(hits) > 0 {
 			s.Fail(err)
 		}

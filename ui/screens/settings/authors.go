@@ -5,13 +5,13 @@ import (
 
 	"billet/internal/config"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/screen"
 	"billet/ui/widgets/dialog"
 )
 
 func (s *settings) pickAuthor() {
-	screen.Load(&s.Base, new(screen.Task), s.Blog.Authors, func(profiles []storage.Profile) {
+	screen.Load(&s.Base, new(screen.Task), s.Blog.People().List, func(profiles []blog.Profile) {
 		items := []dialog.Item{{Label: model.DefaultOwner, Note: "needs no account", Do: func() { s.become(model.DefaultOwner) }}}
 		for _, p := range profiles {
 			if p.Handle != model.DefaultOwner {
@@ -25,7 +25,7 @@ func (s *settings) pickAuthor() {
 func (s *settings) addAuthor() {
 	store := s.operator.Store
 	dialog.FillAuthor(s.Env, "Add an author", model.Author{}, func(a model.Author) {
-		s.Write("Added "+a.Handle, func(ctx context.Context) error { return store.AddAuthor(ctx, a) }, s.pickAuthor)
+		s.Write("Added "+a.Handle, func(ctx context.Context) error { return blog.NewAdmin(store).AddAuthor(ctx, a) }, s.pickAuthor)
 	})
 }
 

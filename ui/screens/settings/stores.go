@@ -11,6 +11,7 @@ import (
 	"billet/internal/config"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/migrate"
 	"billet/ui/keys"
 	"billet/ui/screen"
@@ -28,7 +29,7 @@ type test struct {
 
 func (s *settings) describe(name string, width int) []string {
 	t := s.Theme
-	address, err := storage.ParseAddress(s.operator.URL(name))
+	address, err := s.operator.Engines.Parse(s.operator.URL(name))
 	rows := []string{t.Faint.Paint(text.Clean(address.String()))}
 	switch result := s.tests[name]; {
 	case err != nil:
@@ -89,7 +90,7 @@ func (s *settings) between(a *keys.Action, name string) {
 
 // switchTo leaves the store in use as it is until the other has answered.
 func (s *settings) switchTo(name string) {
-	here, me, result := s.operator.Store.Present(), s.Blog.Me(), &test{}
+	here, me, result := s.operator.Store.Current(), s.Blog.Me(), &test{}
 	store, err := s.operator.Dial(name)
 	if err == nil && name == here.Name && store.Address.URL() == here.Address.URL() && !s.Blog.Down() {
 		s.Notify(name + " is in use")
@@ -108,11 +109,11 @@ func (s *settings) switchTo(name string) {
 	screen.Run(&s.Base, &s.switching, func(ctx context.Context) (found, error) {
 		empty, err := migrate.Empty(ctx, store)
 		f := found{author: me}
-		if err == nil && empty && store.Address.Scheme != "memory" && !s.Blog.Down() {
+		if err == nil && empty && !store.Address.InMemory() && !s.Blog.Down() {
 			hereEmpty, err := migrate.Empty(ctx, here)
 			f.worthCopy = !hereEmpty && err == nil
 		}
-		if err == nil && errors.Is(store.As(me, nil).CheckAuthor(ctx), storage.ErrNotFound) {
+		if err == nil && errors.Is(blog.New(store, me, nil).CheckAuthor(ctx), storage.ErrNotFound) {
 			f.author = model.DefaultOwner
 		}
 		return f, err
@@ -136,7 +137,7 @@ func (s *settings) switchTo(name string) {
 // Close ends the connections that didn't come into use.
 func (s *settings) Close() {
 	for _, store := range s.dialled {
-		if store != s.operator.Store.Present() {
+		if store != s.operator.Store.Current() {
 			s.Finally(func() { _ = store.Close() })
 		}
 	}
@@ -176,7 +177,7 @@ func (s *settings) editStore(old string) {
 		} else if err = errors.Join(config.CheckName(name), err); err != nil {
 			return err
 		}
-		url = address.Anywhere()
+		url = address.AbsoluteURL()
 		s.change(func(c *config.Config) {
 			delete(c.Stores, old)
 			if c.Stores[name] = url; c.Store == old && old != "" {

@@ -11,6 +11,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -38,10 +39,10 @@ type page struct {
 type sideBySide struct {
 	screen.Base
 	other *storage.Store
-	blogs []*storage.Blog
+	blogs []*blog.Blog
 	// tags shows the tags, and otherwise filter chooses the posts.
 	tags   bool
-	filter storage.Filter
+	filter blog.Filter
 	page
 	cursor  list.Cursor
 	failure error
@@ -51,7 +52,7 @@ type sideBySide struct {
 // New returns the store in use beside another, which it closes when it is left.
 func New(env *screen.Env, other *storage.Store) screen.Screen {
 	s := &sideBySide{Base: screen.NewBase(env), other: other}
-	s.blogs = []*storage.Blog{s.Blog, other.As(s.Blog.Me(), nil)}
+	s.blogs = []*blog.Blog{s.Blog, blog.New(other, s.Blog.Me(), nil)}
 	s.load(nil)
 	return s
 }
@@ -59,7 +60,7 @@ func New(env *screen.Env, other *storage.Store) screen.Screen {
 func (s *sideBySide) Close() { s.Finally(func() { _ = s.other.Close() }) }
 
 // both asks each store in turn, so that neither's time includes the other's.
-func both[T any](blogs []*storage.Blog, latencies *[2]time.Duration, ask func(*storage.Blog) (T, error)) (answers [2]T, err error) {
+func both[T any](blogs []*blog.Blog, latencies *[2]time.Duration, ask func(*blog.Blog) (T, error)) (answers [2]T, err error) {
 	for i := 0; i < 2 && err == nil; i++ {
 		answers[i], err = ask(blogs[i])
 		latencies[i] = blogs[i].Latency()
@@ -74,11 +75,11 @@ func (s *sideBySide) load(known []row) {
 	}
 	screen.Run(&s.Base, &s.loading, func(ctx context.Context) (p page, _ error) {
 		if tags {
-			counts, err := both(blogs, &p.latencies, func(b *storage.Blog) ([]model.Tag, error) { return b.Tags(ctx) })
+			counts, err := both(blogs, &p.latencies, func(b *blog.Blog) ([]model.Tag, error) { return b.Tags(ctx) })
 			p.rows = tagRows(counts)
 			return p, err
 		}
-		heads, err := both(blogs, &p.latencies, func(b *storage.Blog) ([]model.Head, error) { return b.Page(ctx, filter, after, pageSize) })
+		heads, err := both(blogs, &p.latencies, func(b *blog.Blog) ([]model.Head, error) { return b.Page(ctx, filter, after, pageSize) })
 		if err != nil {
 			return p, err
 		}
@@ -126,15 +127,15 @@ func postRows(heads [2][]model.Head) (rows []row) {
 }
 
 // markRedated tells a post that a store lacks from one that it has in another place.
-func markRedated(ctx context.Context, blogs []*storage.Blog, rows []row) error {
-	for side, blog := range blogs {
+func markRedated(ctx context.Context, blogs []*blog.Blog, rows []row) error {
+	for side, b := range blogs {
 		var slugs []string
 		for _, r := range rows {
 			if r.cells[side] == "" {
 				slugs = append(slugs, r.head.Slug)
 			}
 		}
-		posts, err := blog.GetAll(ctx, slugs)
+		posts, err := b.GetAll(ctx, slugs)
 		if err != nil {
 			return err
 		}
@@ -159,7 +160,7 @@ func (s *sideBySide) Scope() keys.Scope {
 }
 
 func (s *sideBySide) show(tags bool, filter ...string) {
-	s.tags, s.filter, s.cursor.Index = tags, storage.Filter{Tags: filter}, 0
+	s.tags, s.filter, s.cursor.Index = tags, blog.Filter{Tags: filter}, 0
 	s.load(nil)
 }
 
@@ -190,7 +191,7 @@ func (s *sideBySide) Act(a *keys.Action) bool {
 
 func (s *sideBySide) open(slug string) {
 	screen.Load(&s.Base, new(screen.Task), func(ctx context.Context) ([2]map[string]model.Post, error) {
-		return both(s.blogs, new([2]time.Duration), func(b *storage.Blog) (map[string]model.Post, error) { return b.GetAll(ctx, []string{slug}) })
+		return both(s.blogs, new([2]time.Duration), func(b *blog.Blog) (map[string]model.Post, error) { return b.GetAll(ctx, []string{slug}) })
 	}, func(posts [2]map[string]model.Post) {
 		s.Go(screen.ToConflict{Theirs: new(posts[0][slug]), TheirsName: s.blogs[0].Name(), Mine: posts[1][slug], MineName: s.blogs[1].Name()})
 	})

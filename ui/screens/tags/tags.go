@@ -12,6 +12,8 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
+	"billet/storage/change"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -80,9 +82,9 @@ func (t *tags) Act(a *keys.Action) bool {
 	}
 	switch {
 	case a == keys.Open && len(t.marked) > 0:
-		t.Go(screen.ToFeed{Filter: storage.Filter{Tags: t.rarestFirst(), AnyTag: t.anyOfThem}})
+		t.Go(screen.ToFeed{Filter: blog.Filter{Tags: t.rarestFirst(), AnyTag: t.anyOfThem}})
 	case a == keys.Open && chosen != nil:
-		t.Go(screen.ToFeed{Filter: storage.Filter{Tags: chosen}})
+		t.Go(screen.ToFeed{Filter: blog.Filter{Tags: chosen}})
 	case a == keys.Open && t.failure != nil:
 		t.Show()
 	case a == keys.MarkTag && chosen != nil:
@@ -121,10 +123,10 @@ func (t *tags) rename(from string) {
 		}
 		dialog.CarryOut(t.Env, dialog.Planned[int]{
 			Title: "Rename #" + from + " to #" + to,
-			Plan: func(ctx context.Context, _ storage.Report) (storage.Plan[int], error) {
-				return store.PlanRenameTag(ctx, from, to)
+			Plan: func(ctx context.Context, _ storage.Report) (change.Plan[int], error) {
+				return blog.NewAdmin(store).PlanRenameTag(ctx, from, to)
 			},
-			Done: func(changed int, _ storage.Changes) {
+			Done: func(changed int, _ change.Changes) {
 				t.marked = nil
 				t.filter.Focused().Reset("")
 				t.Show()

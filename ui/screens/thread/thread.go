@@ -11,7 +11,7 @@ import (
 
 	"billet/internal/history"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -29,7 +29,7 @@ const (
 
 type thread struct {
 	screen.Base
-	storage.Thread
+	blog.Thread
 
 	notes  []model.Note
 	rows   []string
@@ -72,7 +72,7 @@ func (t *thread) title() string {
 func (t *thread) unsaved() history.Unsaved {
 	post := model.NewPost()
 	post.Title, post.Body = t.title(), t.composer.String()
-	return history.Unsaved{Edit: storage.Edit{Post: post}, Thread: new(t.Thread)}
+	return history.Unsaved{Edit: blog.Edit{Post: post}, Thread: new(t.Thread)}
 }
 
 func (t *thread) Layout() {
@@ -86,14 +86,14 @@ func (t *thread) load(known []model.Note, limit int, choose string) {
 		notes []model.Note
 		rows  [][]string
 	}
-	blog, thread, theme, after := t.Blog, t.Thread, t.Theme, ""
+	b, thread, theme, after := t.Blog, t.Thread, t.Theme, ""
 	_, width := t.Column()
 	if len(known) > 0 {
 		after = known[len(known)-1].ID
 	}
 	screen.Run(&t.Base, &t.loading, func(ctx context.Context) (l loaded, err error) {
-		if l.notes, err = blog.Notes(ctx, thread, after, limit); err == nil {
-			_ = blog.SeenThread(ctx, thread) // they show, also where that can't be noted
+		if l.notes, err = b.Comments().Page(ctx, thread, after, limit); err == nil {
+			_ = b.Inbox().ClearThread(ctx, thread) // they show, also where that can't be noted
 		}
 		for _, note := range l.notes {
 			l.rows = append(l.rows, append(posts.NoteRows(ctx, theme, note, width-2), ""))
@@ -171,9 +171,9 @@ func (t *thread) Act(a *keys.Action) bool {
 	case a == keys.NoteWriter && t.notes[t.chosen].By != "":
 		t.Go(screen.ToProfile{Handle: t.notes[t.chosen].By})
 	case a == keys.DeleteNote:
-		blog, thread, note := t.Blog, t.Thread, t.notes[t.chosen]
+		b, thread, note := t.Blog, t.Thread, t.notes[t.chosen]
 		dialog.Confirm(t.Env, "Delete", "What "+note.Writer()+" wrote will be gone for good.", "delete", func() {
-			t.Write("Deleted", func(ctx context.Context) error { return blog.DeleteNote(ctx, thread, note.ID) }, t.Layout)
+			t.Write("Deleted", func(ctx context.Context) error { return b.Comments().Delete(ctx, thread, note.ID) }, t.Layout)
 		})
 	// A note that is taller than the screen is scrolled through before the next is chosen.
 	case a == keys.Down && t.rowsOf(t.chosen).End-1 <= t.scroll.Top+t.scroll.Page:
@@ -223,8 +223,8 @@ func (t *thread) send() {
 		t.draft = model.NewNote(time.Now())
 	}
 	t.draft.Text = t.composer.String()
-	blog, thread, note := t.Blog, t.Thread, t.draft
-	screen.Load(&t.Base, &t.sending, func(ctx context.Context) (model.Note, error) { return blog.Write(ctx, thread, note) }, func(model.Note) {
+	b, thread, note := t.Blog, t.Thread, t.draft
+	screen.Load(&t.Base, &t.sending, func(ctx context.Context) (model.Note, error) { return b.Comments().Add(ctx, thread, note) }, func(model.Note) {
 		t.Writes++
 		t.Notify("Sent")
 		rest, _ := strings.CutPrefix(t.composer.String(), note.Text) // what was typed meanwhile

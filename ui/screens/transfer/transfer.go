@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"billet/storage"
+	"billet/storage/change"
 	"billet/storage/migrate"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -27,7 +28,7 @@ type transfer struct {
 
 // Between does something with the store in use and another.
 func Between(env *screen.Env, operator *screen.Operator, to screen.ToTransfer) {
-	t := transfer{to, env, operator, operator.Store.Present()}
+	t := transfer{to, env, operator, operator.Store.Current()}
 	switch {
 	case to.Kind == screen.Diff:
 		t.diff()
@@ -48,7 +49,7 @@ func Between(env *screen.Env, operator *screen.Operator, to screen.ToTransfer) {
 }
 
 // carryOut plans and runs work on a connection of its own, which it closes again.
-func carryOut[R any](t transfer, title string, plan func(context.Context, *storage.Store, storage.Report) (storage.Plan[R], error), done func(R, storage.Changes)) {
+func carryOut[R any](t transfer, title string, plan func(context.Context, *storage.Store, storage.Report) (change.Plan[R], error), done func(R, change.Changes)) {
 	other, err := t.operator.Dial(t.Other)
 	if err != nil {
 		t.env.Fail(err)
@@ -56,7 +57,7 @@ func carryOut[R any](t transfer, title string, plan func(context.Context, *stora
 	}
 	dialog.CarryOut(t.env, dialog.Planned[R]{
 		Title: title,
-		Plan: func(ctx context.Context, report storage.Report) (storage.Plan[R], error) {
+		Plan: func(ctx context.Context, report storage.Report) (change.Plan[R], error) {
 			return plan(ctx, other, report)
 		},
 		Done:    done,
@@ -65,18 +66,18 @@ func carryOut[R any](t transfer, title string, plan func(context.Context, *stora
 }
 
 func (t transfer) copy(mode migrate.Mode) {
-	plan := func(ctx context.Context, other *storage.Store, report storage.Report) (storage.Plan[migrate.Copied], error) {
+	plan := func(ctx context.Context, other *storage.Store, report storage.Report) (change.Plan[migrate.Copied], error) {
 		return migrate.PlanCopy(ctx, t.here, other, mode, report)
 	}
-	carryOut(t, "Copy to "+t.Other, plan, func(copied migrate.Copied, changes storage.Changes) {
+	carryOut(t, "Copy to "+t.Other, plan, func(copied migrate.Copied, changes change.Changes) {
 		if t.Then != nil {
 			t.Then()
 			return
 		}
 		lines := []string{copied.String(), ""}
 		for _, step := range changes.Steps {
-			if step.Action == storage.Leave && len(lines) < mostLines {
-				lines = append(lines, step.Stays())
+			if step.Action == change.Leave && len(lines) < mostLines {
+				lines = append(lines, step.DescribeLeft())
 			}
 		}
 		tell(t.env, "Copied")(strings.Join(lines, "\n"), nil)
@@ -84,10 +85,10 @@ func (t transfer) copy(mode migrate.Mode) {
 }
 
 func (t transfer) move() {
-	plan := func(ctx context.Context, other *storage.Store, report storage.Report) (storage.Plan[migrate.Moved], error) {
+	plan := func(ctx context.Context, other *storage.Store, report storage.Report) (change.Plan[migrate.Moved], error) {
 		return migrate.PlanMove(ctx, t.here, other, false, report)
 	}
-	carryOut(t, "Move to "+t.Other, plan, func(migrate.Moved, storage.Changes) { t.Then() })
+	carryOut(t, "Move to "+t.Other, plan, func(migrate.Moved, change.Changes) { t.Then() })
 }
 
 // look runs work on a connection of its own, which creates no blog.

@@ -11,6 +11,7 @@ import (
 	"billet/internal/trash"
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/text"
 	"billet/ui/widgets/dialog"
 )
@@ -23,13 +24,13 @@ type entry struct {
 }
 
 // load returns a post's versions, or without an id the last of every post, newest first.
-func load(ctx context.Context, h *history.History, blog *storage.Blog, postID string) ([]entry, error) {
+func load(ctx context.Context, h *history.History, theBlog *blog.Blog, postID string) ([]entry, error) {
 	read := h.Latest
 	if postID != "" {
 		read = func() ([]history.Version, error) { return h.Versions(postID) }
 	}
 	versions, unread := read()
-	items, trashUnread := h.Trashed(ctx, blog)
+	items, trashUnread := h.Trashed(ctx, theBlog)
 	var entries []entry
 	for _, it := range items {
 		post, _, found := it.Version()
@@ -43,10 +44,10 @@ func load(ctx context.Context, h *history.History, blog *storage.Blog, postID st
 	}
 	inTrash := map[model.Revision]bool{}
 	for _, e := range entries {
-		inTrash[e.Post.Rev] = e.Event == storage.Deleted
+		inTrash[e.Post.Rev] = e.Event == blog.Deleted
 	}
 	for _, version := range versions {
-		if version.Event != storage.Deleted || !inTrash[version.Post.Rev] {
+		if version.Event != blog.Deleted || !inTrash[version.Post.Rev] {
 			entries = append(entries, entry{Version: version})
 		}
 	}
@@ -69,13 +70,13 @@ func latestOfEach(entries []entry) []entry {
 
 // reopen returns a version as an edit. A post that is gone first comes back as
 // a draft, so that the text has its images and comments again.
-func reopen(ctx context.Context, h *history.History, blog *storage.Blog, post model.Post) (storage.Edit, error) {
-	edit := storage.Edit{Post: post, Slug: post.Slug}
-	rebased, err := blog.Rebase(ctx, edit)
+func reopen(ctx context.Context, h *history.History, b *blog.Blog, post model.Post) (blog.Edit, error) {
+	edit := blog.Edit{Post: post, Slug: post.Slug}
+	rebased, err := b.Rebase(ctx, edit)
 	if err != nil || rebased.Post.Rev != "" {
 		return rebased, err
 	}
-	items, _ := h.Trashed(ctx, blog) // the text can do without
+	items, _ := h.Trashed(ctx, b) // the text can do without
 	i := slices.IndexFunc(items, func(it trash.Item) bool { return it.PostID == post.ID && it.Slug() != "" })
 	if i < 0 {
 		i = slices.IndexFunc(items, func(it trash.Item) bool { return it.PostID == post.ID })
@@ -83,10 +84,10 @@ func reopen(ctx context.Context, h *history.History, blog *storage.Blog, post mo
 	if i < 0 {
 		return rebased, nil
 	}
-	if _, err := h.Restore(ctx, blog, h.Trash.Whole(items[i]), true); err != nil {
+	if _, err := h.Restore(ctx, b, h.Trash.Whole(items[i]), true); err != nil {
 		return rebased, err
 	}
-	return blog.Rebase(ctx, edit)
+	return b.Rebase(ctx, edit)
 }
 
 func (v *versions) confirmBringBack(item trash.Item) {
@@ -112,9 +113,9 @@ func (v *versions) confirmBringBack(item trash.Item) {
 }
 
 func (v *versions) bringBack(choose func() trash.Choice) {
-	h, blog := v.History, v.Blog
+	h, b := v.History, v.Blog
 	dialog.Job(v.Env, "Bring back", func(ctx context.Context, _ storage.Report) ([]trash.Outcome, error) {
-		return h.Restore(ctx, blog, choose(), false)
+		return h.Restore(ctx, b, choose(), false)
 	}, func(outcomes []trash.Outcome, err error) {
 		var notes []string
 		for _, o := range outcomes {
@@ -128,7 +129,7 @@ func (v *versions) bringBack(choose func() trash.Choice) {
 		case notes != nil:
 			dialog.Tell(v.Env, "Brought back", strings.Join(notes, "\n"))
 		case len(outcomes) == 1:
-			v.Notify(outcomes[0].Describe(blog.Name()))
+			v.Notify(outcomes[0].Describe(b.Name()))
 		default:
 			v.Notify("Brought back all " + text.Number(len(outcomes)))
 		}

@@ -8,7 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -37,8 +37,8 @@ func New(env *screen.Env, to screen.ToHistory) screen.Screen {
 func (v *versions) ofOnePost() bool { return v.route.PostID != "" }
 
 func (v *versions) Show() {
-	h, blog, id := v.History, v.Blog, v.route.PostID
-	screen.Run(&v.Base, &v.loading, func(ctx context.Context) ([]entry, error) { return load(ctx, h, blog, id) }, func(all []entry, err error) {
+	h, b, id := v.History, v.Blog, v.route.PostID
+	screen.Run(&v.Base, &v.loading, func(ctx context.Context) ([]entry, error) { return load(ctx, h, b, id) }, func(all []entry, err error) {
 		v.versions = all
 		if err != nil {
 			v.Fail(err)
@@ -108,8 +108,8 @@ func (v *versions) restore(post model.Post) {
 		v.route.Restore(post)
 		return
 	}
-	h, blog := v.History, v.Blog
-	screen.Run(&v.Base, &v.loading, func(ctx context.Context) (storage.Edit, error) { return reopen(ctx, h, blog, post) }, func(e storage.Edit, _ error) {
+	h, b := v.History, v.Blog
+	screen.Run(&v.Base, &v.loading, func(ctx context.Context) (blog.Edit, error) { return reopen(ctx, h, b, post) }, func(e blog.Edit, _ error) {
 		v.Writes++
 		// Even when the store is down, the text can be read and copied.
 		v.Go(screen.ToEditor{Start: &e})
@@ -142,7 +142,7 @@ func (v *versions) View() screen.View {
 		if i == v.cursor.Index {
 			title = v.Theme.Title
 		}
-		if version.Event == storage.Deleted {
+		if version.Event == blog.Deleted {
 			event = v.Theme.Bad
 		}
 		what := string(version.Event)

@@ -29,8 +29,8 @@ type Keeper struct {
 // New returns a keeper with an empty slot.
 func New(s *screen.Base, state func() int, text func() history.Unsaved) *Keeper {
 	k := &Keeper{Slot: s.History.NewSlot(), s: s, state: state, text: text}
-	if s.Operator != nil && s.Operator.Store.Address.Scheme != "" {
-		k.url = s.Operator.Store.Present().Address.Public()
+	if s.Operator != nil && !s.Operator.Store.Address.IsZero() {
+		k.url = s.Operator.Store.Current().Address.PublicURL()
 	}
 	return k
 }

@@ -8,14 +8,15 @@ import (
 
 	"billet/internal/trash"
 	"billet/storage"
+	"billet/storage/change"
 	"billet/ui/screen"
 )
 
 // Planned is work that can destroy.
 type Planned[R any] struct {
 	Title string
-	Plan  func(context.Context, storage.Report) (storage.Plan[R], error)
-	Done  func(R, storage.Changes)
+	Plan  func(context.Context, storage.Report) (change.Plan[R], error)
+	Done  func(R, change.Changes)
 	// Finally, if set, is called off the loop when the work has ended, in whatever way.
 	Finally func()
 }
@@ -33,7 +34,7 @@ func CarryOut[R any](env *screen.Env, p Planned[R]) {
 			}
 		})
 	}
-	run := func(plan storage.Plan[R]) {
+	run := func(plan change.Plan[R]) {
 		h := env.History
 		work := func(ctx context.Context, report storage.Report) (R, error) {
 			working.Lock()
@@ -49,7 +50,7 @@ func CarryOut[R any](env *screen.Env, p Planned[R]) {
 			}
 		})
 	}
-	stoppableJob(env, p.Title, p.Plan, end, func(plan storage.Plan[R], err error) {
+	stoppableJob(env, p.Title, p.Plan, end, func(plan change.Plan[R], err error) {
 		switch {
 		case err != nil:
 			end()
@@ -64,16 +65,16 @@ func CarryOut[R any](env *screen.Env, p Planned[R]) {
 	})
 }
 
-func describe(changes storage.Changes) string {
+func describe(changes change.Changes) string {
 	var parts []string
 	if changes.Drastic() {
 		parts = append(parts, changes.Warning())
 	}
 	const summary = "On %s, this will %s. What goes stays in the trash for %d days."
-	parts = append(parts, fmt.Sprintf(summary, changes.Store.Present().Name, changes.Summary(), trash.Days))
+	parts = append(parts, fmt.Sprintf(summary, changes.Store.Current().Name, changes.Summary(), trash.Days))
 	var steps []string
 	for _, step := range changes.Steps {
-		if step.Kind == storage.PostKind && step.Action != storage.Add && len(steps) < 100 {
+		if step.Kind == change.PostKind && step.Action != change.Add && len(steps) < 100 {
 			steps = append(steps, step.String())
 		}
 	}

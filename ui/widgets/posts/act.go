@@ -7,7 +7,7 @@ import (
 
 	"billet/internal/trash"
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
@@ -21,15 +21,15 @@ func Act(s *screen.Base, a *keys.Action, head model.Head, changed func(gone bool
 		s.Go(screen.ToProfile{Handle: head.Owner})
 		return true
 	}
-	blog, kept := s.Blog, func() { changed(false) }
+	b, kept := s.Blog, func() { changed(false) }
 	do := map[*keys.Action]func(){
 		keys.Edit:     func() { s.Go(screen.ToEditor{Slug: head.Slug}) },
 		keys.Versions: func() { s.Go(screen.ToHistory{PostID: head.ID}) },
 		keys.Delete:   func() { ConfirmDelete(s, head, func() { changed(true) }) },
 		keys.Publish: func() {
 			ConfirmPublish(s, head, func() {
-				screen.Run(s, new(screen.Task), func(ctx context.Context) (model.Post, error) { return blog.Publish(ctx, head.Slug) }, func(post model.Post, err error) {
-					if _, conflict := storage.Conflict(err); conflict {
+				screen.Run(s, new(screen.Task), func(ctx context.Context) (model.Post, error) { return b.Publish(ctx, head.Slug) }, func(post model.Post, err error) {
+					if _, conflict := blog.Conflict(err); conflict {
 						err = fmt.Errorf("%w: press %s and publish from the editor", err, s.Key(keys.Edit))
 					}
 					if s.Writes++; err != nil {
@@ -43,17 +43,17 @@ func Act(s *screen.Base, a *keys.Action, head model.Head, changed func(gone bool
 		},
 		keys.Unpublish: func() {
 			dialog.Confirm(s.Env, "Unpublish", fmt.Sprintf("“%s” will be a draft that only you can see.", head.Name()), "unpublish", func() {
-				s.Write("Now a draft", func(ctx context.Context) error { _, err := blog.Unpublish(ctx, head.Slug); return err }, kept)
+				s.Write("Now a draft", func(ctx context.Context) error { _, err := b.Unpublish(ctx, head.Slug); return err }, kept)
 			})
 		},
 		keys.Revert: func() {
 			dialog.Confirm(s.Env, "Drop changes", fmt.Sprintf("Changes to “%s” that wait to be published will be dropped. They stay in the history.", head.Name()), "drop them", func() {
 				s.Write("Changes dropped", func(ctx context.Context) error {
-					e, err := blog.Edit(ctx, head.Slug)
+					e, err := b.Edit(ctx, head.Slug)
 					if err != nil {
 						return err
 					}
-					return blog.DropWorking(ctx, e)
+					return b.DropWorking(ctx, e)
 				}, kept)
 			})
 		},
@@ -61,7 +61,7 @@ func Act(s *screen.Base, a *keys.Action, head model.Head, changed func(gone bool
 	switch {
 	case do == nil:
 		return false
-	case !blog.Owns(head):
+	case !b.Owns(head):
 		s.Notify("That post belongs to " + head.Owner)
 	default:
 		do()
@@ -88,10 +88,10 @@ func Published(head model.Head) string {
 
 // ConfirmDelete asks, deletes the post and calls deleted.
 func ConfirmDelete(s *screen.Base, head model.Head, deleted func()) {
-	blog := s.Blog
+	b := s.Blog
 	const format = "“%s” will be removed from %s, with any comments and images. For %d days, the history (%s on the feed) can bring it all back."
-	words := fmt.Sprintf(format, head.Name(), blog.Name(), trash.Days, s.Key(keys.History))
+	words := fmt.Sprintf(format, head.Name(), b.Name(), trash.Days, s.Key(keys.History))
 	dialog.Confirm(s.Env, "Delete", words, "delete", func() {
-		s.Write("Deleted", func(ctx context.Context) error { return blog.Delete(ctx, head) }, deleted)
+		s.Write("Deleted", func(ctx context.Context) error { return b.Delete(ctx, head) }, deleted)
 	})
 }

@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/screen"
 	"billet/ui/text"
 	"billet/ui/theme"
@@ -18,7 +18,7 @@ import (
 // List is posts under a header, with the chosen one previewed beside them if there is room.
 type List struct {
 	list.Cursor
-	Hits []storage.Hit
+	Hits []blog.Hit
 	// Changed has the ids of the posts with a working copy.
 	Changed map[string]bool
 	// Query, if there is one, is marked and gives each post a row for its passage.
@@ -50,7 +50,7 @@ func (l *List) Chosen() (model.Head, bool) {
 
 // Choose moves to the post with an id, if it is listed.
 func (l *List) Choose(id string) {
-	if i := slices.IndexFunc(l.Hits, func(hit storage.Hit) bool { return hit.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(l.Hits, func(hit blog.Hit) bool { return hit.ID == id }); i >= 0 {
 		l.Len = len(l.Hits)
 		l.To(i)
 	}
@@ -97,9 +97,9 @@ func (l *List) Sync() {
 		l.preview = nil
 		return
 	}
-	blog, changed := l.s.Blog, l.Changed[head.ID]
+	b, changed := l.s.Blog, l.Changed[head.ID]
 	screen.Run(l.s, &l.loading, func(ctx context.Context) ([]string, error) {
-		post, err := blog.Get(ctx, head.Slug)
+		post, err := b.Get(ctx, head.Slug)
 		if err != nil {
 			return text.Plain(text.Clean(err.Error()), wanted.theme.Faint).Wrap(width), nil
 		}

@@ -2,7 +2,7 @@ package document
 
 import (
 	"billet/model"
-	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // Head is a model.Head whose date is text, since that keeps its offset.
@@ -32,13 +32,13 @@ type Post struct {
 // FromPost returns a post's document.
 func FromPost(p model.Post) Post {
 	head := Head{p.Slug, p.ID, p.Title, p.Summary, p.Tags, p.Owner, p.Byline, model.FormatDate(p.Date), p.Lang, p.Status, p.Rev}
-	return Post{head, p.Lists(), storage.SortKey(p.Cursor()), p.Extra, p.Body}
+	return Post{head, p.Lists(), kit.SortKey(p.Cursor()), p.Extra, p.Body}
 }
 
 func (h Head) read() (model.Head, error) {
 	date, err := model.ReadStoredDate(h.Date)
 	if err != nil {
-		err = storage.Damaged(h.Slug, err)
+		err = kit.Damaged(h.Slug, err)
 	}
 	return model.Head{
 		Slug: h.Slug, ID: h.ID, Title: h.Title, Summary: h.Summary, Tags: h.Tags, Owner: h.Owner,

@@ -5,6 +5,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // Row has its value in Text if that can hold it, where a person can read it.
@@ -51,7 +52,7 @@ func RowsByKey(documents []Row) map[storage.RowKey]storage.Row {
 }
 
 // RowID is one name for a row. Those of a shelf sort as their keys do.
-func RowID(key storage.RowKey) string { return storage.Pair(key.Shelf(), key.Key) }
+func RowID(key storage.RowKey) string { return kit.JoinKey(kit.Partition(key), key.Key) }
 
 // RowIDs returns the RowID of each key.
 func RowIDs(keys []storage.RowKey) []string {
@@ -63,14 +64,14 @@ func RowIDs(keys []storage.RowKey) []string {
 }
 
 // RowKey undoes RowID.
-func RowKey(id string) storage.RowKey { return storage.OnShelf(storage.SplitPair(id)) }
+func RowKey(id string) storage.RowKey { return kit.InPartition(kit.SplitKey(id)) }
 
 // RowBounds returns the ids that a range lies between, the lower first.
 func RowBounds(r storage.RowRange) (low, high string) {
 	if r.Reverse {
-		return RowID(r.At("")), RowID(r.At(r.Start()))
+		return RowID(r.At("")), RowID(r.At(kit.StartRowKey(r)))
 	}
-	return RowID(r.At(r.Start())), storage.PastPrefix(RowID(r.At("")))
+	return RowID(r.At(kit.StartRowKey(r))), kit.PrefixEnd(RowID(r.At("")))
 }
 
 // Totals returns one owner's counters by name.
@@ -88,5 +89,5 @@ func AfterCounters(counters []storage.Counter) string {
 		return ""
 	}
 	last := counters[len(counters)-1]
-	return storage.Pair(last.Owner, last.Name)
+	return kit.JoinKey(last.Owner, last.Name)
 }

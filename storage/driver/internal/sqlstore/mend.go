@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"billet/model"
-	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
-// Mend implements storage.Mender.
-func (s *Store) Mend(ctx context.Context, list model.List, strays []model.Head) error {
+// RepairList implements storage.ListRepairer.
+func (s *Store) RepairList(ctx context.Context, list model.List, strays []model.Head) error {
 	return s.Write(ctx, func(tx *Tx) (err error) {
 		exec := func(query string, args ...any) {
 			if err == nil {
@@ -16,7 +16,7 @@ func (s *Store) Mend(ctx context.Context, list model.List, strays []model.Head) 
 			}
 		}
 		for _, stray := range strays {
-			exec("DELETE FROM listings WHERE blog = ? AND list = ? AND place = ?", storage.SortKey(stray.Cursor()))
+			exec("DELETE FROM listings WHERE blog = ? AND list = ? AND place = ?", kit.SortKey(stray.Cursor()))
 		}
 		// A listing whose post has gone shows on no page, so nobody else can name it.
 		exec("DELETE FROM listings WHERE blog = ? AND list = ? AND NOT EXISTS (SELECT 1 FROM posts WHERE n = post)")

@@ -8,19 +8,20 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 var (
-	headColumns = strings.Join(storage.HeadColumns, ", ")
-	postColumns = strings.Join(storage.PostColumns, ", ")
-	insertPost  = "INSERT INTO posts (" + postColumns + ", blog) VALUES (" + marks(len(storage.PostColumns)+1) + ")"
+	headColumns = strings.Join(kit.HeadColumns, ", ")
+	postColumns = strings.Join(kit.PostColumns, ", ")
+	insertPost  = "INSERT INTO posts (" + postColumns + ", blog) VALUES (" + marks(len(kit.PostColumns)+1) + ")"
 )
 
 // GetPosts implements storage.Driver.
 func (s *Store) GetPosts(ctx context.Context, slugs []string) (map[string]model.Post, error) {
 	args := append(padded(slugs), s.Blog)
 	posts := make(map[string]model.Post, len(slugs))
-	fields := make(storage.Fields, len(storage.PostColumns))
+	fields := make(kit.Fields, len(kit.PostColumns))
 	query := "SELECT " + postColumns + " FROM posts WHERE slug IN (" + marks(len(args)-1) + ") AND blog = ?"
 	return posts, s.Read(ctx, query, args, fields.Targets(), func() error {
 		post, err := fields.Post()
@@ -66,7 +67,7 @@ func (s *Store) remove(tx *Tx, old model.Head, growth map[model.List]int) (bool,
 		return false, err
 	}
 	for _, list := range old.Lists() {
-		listed, err := tx.Changes("DELETE FROM listings WHERE blog = ? AND list = ? AND place = ?", s.Blog, string(list), storage.SortKey(old.Cursor()))
+		listed, err := tx.Changes("DELETE FROM listings WHERE blog = ? AND list = ? AND place = ?", s.Blog, string(list), kit.SortKey(old.Cursor()))
 		if err != nil {
 			return false, err
 		}
@@ -78,7 +79,7 @@ func (s *Store) remove(tx *Tx, old model.Head, growth map[model.List]int) (bool,
 }
 
 func (s *Store) insert(tx *Tx, post model.Post, index func(*Tx, int64) error, growth map[model.List]int) (bool, error) {
-	result, err := tx.Exec(insertPost, append(storage.PostFields(post).Values(), s.Blog)...)
+	result, err := tx.Exec(insertPost, append(kit.PostFields(post).Values(), s.Blog)...)
 	if s.IsDuplicate(err) {
 		return false, nil
 	} else if err != nil {
@@ -88,7 +89,7 @@ func (s *Store) insert(tx *Tx, post model.Post, index func(*Tx, int64) error, gr
 	if err != nil {
 		return false, err
 	}
-	place := storage.SortKey(post.Cursor())
+	place := kit.SortKey(post.Cursor())
 	for _, list := range post.Lists() {
 		if _, err := tx.Exec("REPLACE INTO listings (blog, list, place, post) VALUES (?, ?, ?, ?)", s.Blog, string(list), place, row); err != nil {
 			return false, err
@@ -101,7 +102,7 @@ func (s *Store) insert(tx *Tx, post model.Post, index func(*Tx, int64) error, gr
 // Page implements storage.Driver.
 func (s *Store) Page(ctx context.Context, r storage.Range) ([]model.Head, error) {
 	if len(r.Lists) > 1 && !s.StopsEarly {
-		return r.PageEach(ctx, func(ctx context.Context, list model.List) ([]model.Head, error) {
+		return kit.PageEach(ctx, r, func(ctx context.Context, list model.List) ([]model.Head, error) {
 			return s.listed(ctx, storage.Range{Lists: []model.List{list}, From: r.From, Newer: r.Newer, Limit: r.Limit})
 		})
 	}
@@ -109,7 +110,7 @@ func (s *Store) Page(ctx context.Context, r storage.Range) ([]model.Head, error)
 	var page []model.Head
 	for {
 		heads, err := s.listed(ctx, r)
-		if page = r.Merge(append(page, heads...)); err != nil || len(heads) < r.Limit || len(page) == r.Limit {
+		if page = kit.Merge(r, append(page, heads...)); err != nil || len(heads) < r.Limit || len(page) == r.Limit {
 			return page, err
 		}
 		r.From = page[len(page)-1].Cursor()
@@ -125,8 +126,8 @@ func (s *Store) listed(ctx context.Context, r storage.Range) ([]model.Head, erro
 	query := "SELECT " + headColumns + " FROM (SELECT post FROM listings WHERE list IN (" + marks(len(lists)) +
 		") AND blog = ? AND place " + beyond + " ?" + order + " LIMIT ?) AS page JOIN posts ON n = post"
 	heads := make([]model.Head, 0, min(r.Limit, 100))
-	fields := make(storage.Fields, len(storage.HeadColumns))
-	err := s.Read(ctx, query, append(lists, s.Blog, r.Start(), r.Limit), fields.Targets(), func() error {
+	fields := make(kit.Fields, len(kit.HeadColumns))
+	err := s.Read(ctx, query, append(lists, s.Blog, kit.StartSortKey(r), r.Limit), fields.Targets(), func() error {
 		head, err := fields.Head()
 		heads = append(heads, head)
 		return err
@@ -140,7 +141,7 @@ func (s *Store) Sizes(ctx context.Context, prefix string) (map[model.List]int, e
 	var list string
 	var size int
 	const query = "SELECT list, size FROM lists WHERE blog = ? AND list >= ? AND list < ? AND size > 0"
-	return sizes, s.Read(ctx, query, []any{s.Blog, prefix, storage.PastPrefix(prefix)}, []any{&list, &size}, func() error {
+	return sizes, s.Read(ctx, query, []any{s.Blog, prefix, kit.PrefixEnd(prefix)}, []any{&list, &size}, func() error {
 		sizes[model.List(list)] = size
 		return nil
 	})

@@ -6,6 +6,7 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/driver/kit"
 )
 
 // Rows are in the table "records", since ROWS and KEY are reserved words.
@@ -22,7 +23,7 @@ func (s *Store) GetRows(ctx context.Context, keys []storage.RowKey) (map[storage
 	for shelf, names := range shelves {
 		row, args := storage.Row{RowKey: shelf}, padded(names)
 		query := "SELECT name, rev, value FROM records WHERE name IN (" + marks(len(args)) + ") AND blog = ? AND shelf = ?"
-		err := s.Read(ctx, query, append(args, s.Blog, shelf.Shelf()), []any{&row.Key, &row.Rev, &row.Value}, func() error {
+		err := s.Read(ctx, query, append(args, s.Blog, kit.Partition(shelf)), []any{&row.Key, &row.Rev, &row.Value}, func() error {
 			rows[row.RowKey] = row
 			return nil
 		})
@@ -48,11 +49,11 @@ func (s *Store) putRow(tx *Tx, w storage.RowWrite) (bool, error) {
 	value := append([]byte{}, w.Value...) // never NULL
 	switch {
 	case w.Rev == "":
-		return tx.Changes("DELETE FROM records"+whereRow+" AND rev = ?", s.Blog, w.Shelf(), w.Key, string(w.Old))
+		return tx.Changes("DELETE FROM records"+whereRow+" AND rev = ?", s.Blog, kit.Partition(w.RowKey), w.Key, string(w.Old))
 	case w.Old != "":
-		return tx.Changes("UPDATE records SET rev = ?, value = ?"+whereRow+" AND rev = ?", string(w.Rev), value, s.Blog, w.Shelf(), w.Key, string(w.Old))
+		return tx.Changes("UPDATE records SET rev = ?, value = ?"+whereRow+" AND rev = ?", string(w.Rev), value, s.Blog, kit.Partition(w.RowKey), w.Key, string(w.Old))
 	}
-	_, err := tx.Exec("INSERT INTO records (blog, shelf, name, rev, value) VALUES (?, ?, ?, ?, ?)", s.Blog, w.Shelf(), w.Key, string(w.Rev), value)
+	_, err := tx.Exec("INSERT INTO records (blog, shelf, name, rev, value) VALUES (?, ?, ?, ?, ?)", s.Blog, kit.Partition(w.RowKey), w.Key, string(w.Rev), value)
 	if s.IsDuplicate(err) {
 		return false, nil
 	}
@@ -66,7 +67,7 @@ func (s *Store) SliceRows(ctx context.Context, r storage.RowRange) (rows []stora
 	if r.Reverse {
 		query = "SELECT name, rev, value FROM records WHERE blog = ? AND shelf = ? AND name < ? ORDER BY name DESC LIMIT ?"
 	}
-	err = s.Read(ctx, query, []any{s.Blog, row.Shelf(), r.Start(), r.Limit}, []any{&row.Key, &row.Rev, &row.Value}, func() error {
+	err = s.Read(ctx, query, []any{s.Blog, kit.Partition(row.RowKey), kit.StartRowKey(r), r.Limit}, []any{&row.Key, &row.Rev, &row.Value}, func() error {
 		rows = append(rows, row)
 		return nil
 	})
@@ -80,14 +81,14 @@ func (s *Store) ScanRows(ctx context.Context, token string) (versions []storage.
 	read := func(where string, args ...any) error {
 		query := "SELECT shelf, name, rev FROM records WHERE " + where + " AND blog = ? ORDER BY shelf, name LIMIT ?"
 		return s.Read(ctx, query, append(args, s.Blog, storage.ScanSize-len(versions)), []any{&shelf, &name, &rev}, func() error {
-			if versions = append(versions, storage.Version[storage.RowKey]{Key: storage.OnShelf(shelf, name), Rev: rev}); len(versions) == storage.ScanSize {
-				next = storage.Pair(shelf, name)
+			if versions = append(versions, storage.Version[storage.RowKey]{Key: kit.InPartition(shelf, name), Rev: rev}); len(versions) == storage.ScanSize {
+				next = kit.JoinKey(shelf, name)
 			}
 			return nil
 		})
 	}
 	// In two steps: no one condition has both databases seek to the middle of a shelf.
-	lastShelf, lastName := storage.SplitPair(token)
+	lastShelf, lastName := kit.SplitKey(token)
 	if err = read("shelf = ? AND name > ?", lastShelf, lastName); err == nil && next == "" {
 		err = read("shelf > ?", lastShelf)
 	}
@@ -118,12 +119,12 @@ func (s *Store) Totals(ctx context.Context, owner string) (map[string]int64, err
 
 // ScanCounters implements storage.Counters.
 func (s *Store) ScanCounters(ctx context.Context, token string) (counters []storage.Counter, next string, err error) {
-	owner, name := storage.SplitPair(token)
+	owner, name := kit.SplitKey(token)
 	var c storage.Counter
 	const query = "SELECT owner, name, total FROM counters WHERE blog = ? AND owner >= ? AND (owner, name) > (?, ?) ORDER BY owner, name LIMIT ?"
 	err = s.Read(ctx, query, []any{s.Blog, owner, owner, name, storage.ScanSize}, []any{&c.Owner, &c.Name, &c.Total}, func() error {
 		if counters = append(counters, c); len(counters) == storage.ScanSize {
-			next = storage.Pair(c.Owner, c.Name)
+			next = kit.JoinKey(c.Owner, c.Name)
 		}
 		return nil
 	})
