@@ -1,6 +1,6 @@
-// Package bounded keeps the cost of parsing Markdown near to its length.
-// goldmark's grows with the square of a paragraph's marks, of the nesting, of the
-// definitions and of a table's sides. What lies past a bound is shown as it was written.
+// Package bounded keeps the time that parsing Markdown takes in proportion to its length.
+// goldmark's time grows with the square of a paragraph's punctuation, of the nesting, of the
+// number of definitions and of a table's size. What lies past a bound is shown as it was written.
 package bounded
 
 import (
@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// mostMarks is for one paragraph, heading or cell.
-	mostMarks = 1000
+	// mostDelimiters counts the characters such as * and [ in one paragraph, heading or cell.
+	mostDelimiters = 1000
 	// deepest counts quotes, lists and their items.
 	deepest = 64
 	// mostDefinitions is for the footnotes of a text, and for the links defined in one run of lines.
@@ -25,30 +25,31 @@ const (
 // Parsing is the option that sets the bounds.
 func Parsing() goldmark.Option {
 	return goldmark.WithParserOptions(
-		parser.WithInlineParsers(util.Prioritized(marks{}, -1)),
+		parser.WithInlineParsers(util.Prioritized(delimiters{}, -1)),
 		parser.WithBlockParsers(util.Prioritized(containers{parser.NewParagraphParser()}, -1)),
 		parser.WithParagraphTransformers(util.Prioritized(paragraphs{}, -1)),
 	)
 }
 
-// marks takes each line as text once a block has had too many.
-type marks struct{}
+// delimiters takes each line as plain text once a block has had too many of them.
+type delimiters struct{}
 
 type tally struct {
 	block ast.Node
-	marks int
+	count int
 }
 
 var tallyKey = parser.NewContextKey()
 
-func (marks) Trigger() []byte { return []byte("[]!*_~`<(") }
+func (delimiters) Trigger() []byte { return []byte("[]!*_~`<(") }
 
-func (marks) Parse(block ast.Node, reader text.Reader, pc parser.Context) ast.Node {
+func (delimiters) Parse(block ast.Node, reader text.Reader, pc parser.Context) ast.Node {
 	t := pc.ComputeIfAbsent(tallyKey, func() any { return &tally{} }).(*tally)
 	if t.block != block {
 		*t = tally{block: block}
 	}
-	if t.marks++; t.marks <= mostMarks {
+	t.count++
+	if t.count <= mostDelimiters {
 		return nil
 	}
 	_, rest := reader.PeekLine()
@@ -57,7 +58,7 @@ func (marks) Parse(block ast.Node, reader text.Reader, pc parser.Context) ast.No
 	return ast.NewTextSegment(rest)
 }
 
-// containers opens a paragraph in place of one that is too deep, or a footnote too many.
+// containers opens a plain paragraph instead of a quote or list that is too deep, or a footnote too many.
 type containers struct{ parser.BlockParser }
 
 var footnotesKey = parser.NewContextKey()
@@ -71,7 +72,8 @@ func (c containers) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 		levels++
 	}
 	fits := levels <= deepest
-	if line, _ := reader.PeekLine(); bytes.HasPrefix(bytes.TrimLeft(line, " \t"), []byte("[^")) {
+	line, _ := reader.PeekLine()
+	if bytes.HasPrefix(bytes.TrimLeft(line, " \t"), []byte("[^")) {
 		footnotes, _ := pc.Get(footnotesKey).(int)
 		pc.Set(footnotesKey, footnotes+1)
 		fits = fits && footnotes < mostDefinitions
@@ -87,14 +89,16 @@ func (c containers) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 type paragraphs struct{}
 
 func (paragraphs) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
-	lines, size, columns, definitions := paragraph.Lines(), 0, 0, 0
+	lines := paragraph.Lines()
+	var size, columns, definitions int
 	for i := range lines.Len() {
 		line := lines.At(i)
 		row := line.Value(reader.Source())
 		if bytes.Contains(row, []byte("]:")) {
 			definitions++
 		}
-		if size += len(row); len(bytes.Trim(row, "|-: \t\r\n")) == 0 {
+		size += len(row)
+		if len(bytes.Trim(row, "|-: \t\r\n")) == 0 { // the rule under a table's header
 			columns = max(columns, bytes.Count(row, []byte("|")))
 		}
 	}

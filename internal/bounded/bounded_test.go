@@ -13,10 +13,10 @@ func TestOnlyWhatIsPastABoundStaysAsWritten(t *testing.T) {
 		source, piece string
 		times         int
 	}{
-		{strings.Repeat("*a* ", mostMarks/2+2), "<em>", mostMarks / 2},
-		{strings.Repeat("*a* ", mostMarks/2+2), "*a*", 2},
-		{strings.Repeat("- [a](b)\n", 2*mostMarks), "<a ", 2 * mostMarks},
-		{"|a|\n|-|\n" + strings.Repeat("|*a*|\n", 2*mostMarks), "<em>", 2 * mostMarks},
+		{strings.Repeat("*a* ", mostDelimiters/2+2), "<em>", mostDelimiters / 2},
+		{strings.Repeat("*a* ", mostDelimiters/2+2), "*a*", 2},
+		{strings.Repeat("- [a](b)\n", 2*mostDelimiters), "<a ", 2 * mostDelimiters},
+		{"|a|\n|-|\n" + strings.Repeat("|*a*|\n", 2*mostDelimiters), "<em>", 2 * mostDelimiters},
 		{strings.Repeat(">", deepest+3) + " a", "<blockquote>", deepest},
 		{strings.Repeat(">", deepest+3) + " a", "&gt;&gt;&gt; a", 1},
 		{strings.Repeat("[a]: b\n", mostDefinitions) + "\n[a]", "<a ", 1},

@@ -8,14 +8,16 @@ import (
 	"golang.org/x/net/html"
 )
 
-// wedged keeps emphasis as HTML where Markdown would show its asterisks:
+// emphasisAsHTML keeps emphasis as HTML where Markdown would show its asterisks:
 // between a letter outside and punctuation inside, as in **Note:**text.
-func wedged(ctx converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
+func emphasisAsHTML(ctx converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
 	clash := func(outside, inside rune) bool {
 		return (unicode.IsLetter(outside) || unicode.IsNumber(outside)) && (unicode.IsPunct(inside) || unicode.IsSymbol(inside))
 	}
 	first, last := utf8.DecodeRuneInString, utf8.DecodeLastRuneInString
-	if !clash(edge(n.PrevSibling, last), edge(n.FirstChild, first)) && !clash(edge(n.NextSibling, first), edge(n.LastChild, last)) {
+	atStart := clash(edge(n.PrevSibling, last), edge(n.FirstChild, first))
+	atEnd := clash(edge(n.NextSibling, first), edge(n.LastChild, last))
+	if !atStart && !atEnd {
 		return converter.RenderTryNext
 	}
 	_, _ = w.WriteString("<" + n.Data + ">")

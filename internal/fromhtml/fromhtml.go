@@ -24,7 +24,7 @@ var shared = sync.OnceValue(func() *converter.Converter {
 		c.Register.RendererFor(tag, converter.TagTypeBlock, embedded, converter.PriorityEarly)
 	}
 	for _, tag := range []string{"strong", "b", "em", "i"} {
-		c.Register.RendererFor(tag, converter.TagTypeInline, wedged, converter.PriorityEarly)
+		c.Register.RendererFor(tag, converter.TagTypeInline, emphasisAsHTML, converter.PriorityEarly)
 	}
 	c.Register.RendererFor("img", converter.TagTypeInline, withoutSource, converter.PriorityEarly)
 	return c
@@ -35,21 +35,24 @@ func withoutSource(_ converter.Context, w converter.Writer, n *html.Node) conver
 	if dom.GetAttributeOr(n, "src", "") != "" {
 		return converter.RenderTryNext
 	}
-	_, _ = w.WriteString("![" + strings.NewReplacer("[", "(", "]", ")", "\n", " ").Replace(dom.GetAttributeOr(n, "alt", "")) + "]()")
+	alt := strings.NewReplacer("[", "(", "]", ")", "\n", " ").Replace(dom.GetAttributeOr(n, "alt", ""))
+	_, _ = w.WriteString("![" + alt + "]()")
 	return converter.RenderSuccess
 }
 
 // embedded keeps as a link what Markdown can't embed.
 func embedded(_ converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
 	address := dom.GetAttributeOr(n, "src", "")
-	if source := dom.FindFirstNode(n, func(n *html.Node) bool { return dom.NodeName(n) == "source" }); source != nil {
+	source := dom.FindFirstNode(n, func(n *html.Node) bool { return dom.NodeName(n) == "source" })
+	if source != nil {
 		address = cmp.Or(address, dom.GetAttributeOr(source, "src", ""))
 	}
 	if strings.HasPrefix(address, "//") {
 		address = "https:" + address
 	}
 	if address != "" && !strings.ContainsAny(address, "<>\n") {
-		_, _ = w.WriteString("\n\n[Embedded " + strings.Replace(dom.NodeName(n), "iframe", "page", 1) + "](<" + address + ">)\n\n")
+		kind := strings.Replace(dom.NodeName(n), "iframe", "page", 1)
+		_, _ = w.WriteString("\n\n[Embedded " + kind + "](<" + address + ">)\n\n")
 	}
 	return converter.RenderSuccess
 }

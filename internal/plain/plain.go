@@ -26,7 +26,8 @@ func Text(data []byte) (string, error) {
 
 // Newline returns the line ending that text uses.
 func Newline(text string) string {
-	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
+	first, _, _ := strings.Cut(text, "\n")
+	if strings.HasSuffix(first, "\r") {
 		return "\r\n"
 	}
 	return "\n"
@@ -51,7 +52,8 @@ func IsFiller(line string) bool {
 // TOMLLine returns "key = value" and a newline.
 func TOMLLine[V any](key string, value V) string {
 	var line strings.Builder
-	_ = toml.NewEncoder(&line).SetTablesInline(true).Encode(map[string]V{key: value}) // a bad value shows when it is read back
+	// A value that can't be encoded is noticed when the file is read back.
+	_ = toml.NewEncoder(&line).SetTablesInline(true).Encode(map[string]V{key: value})
 	return line.String()
 }
 
@@ -61,37 +63,51 @@ var tomlHeader = regexp.MustCompile(`^\s*\[+\s*([^\]]*?)\s*\]`)
 // line, which may be empty, and leaves all others as they are.
 func SetTOML(text, table, key, line string) string {
 	lines := slices.Collect(strings.Lines(text))
-	current, end := "", -1
+	currentTable := ""
+	tableEnd := -1 // where a new key would go, once the table is found
 	if table == "" {
-		end = 0
+		tableEnd = 0
 	}
-	for i := 0; i < len(lines); i++ {
-		from := i
-		if header := tomlHeader.FindStringSubmatch(lines[i]); header != nil {
-			current = header[1]
-		} else if IsFiller(lines[i]) {
+	for next := 0; next < len(lines); {
+		start := next
+		next++
+		if IsFiller(lines[start]) {
 			continue
+		}
+		name := ""
+		if header := tomlHeader.FindStringSubmatch(lines[start]); header != nil {
+			currentTable = header[1]
 		} else {
-			// A value ends on the first line with which it parses.
-			var pair map[string]any
-			for toml.Unmarshal([]byte(strings.Join(lines[from:i+1], "")), &pair) != nil && i+1 < len(lines) {
-				i++
-			}
-			for name := range pair {
-				if strings.EqualFold(current, table) && strings.EqualFold(name, key) {
-					return Splice(lines, from, i+1, line)
-				}
-			}
+			name, next = tomlKeyAt(lines, start)
 		}
-		if strings.EqualFold(current, table) {
-			end = i + 1
+		if !strings.EqualFold(currentTable, table) {
+			continue
 		}
+		if name != "" && strings.EqualFold(name, key) {
+			return Splice(lines, start, next, line)
+		}
+		tableEnd = next
 	}
-	if line == "" {
+	switch {
+	case line == "":
 		return text
+	case tableEnd < 0:
+		return Splice(lines, len(lines), len(lines), "\n["+table+"]\n"+line)
 	}
-	if end < 0 {
-		end, line = len(lines), "\n["+table+"]\n"+line
+	return Splice(lines, tableEnd, tableEnd, line)
+}
+
+// tomlKeyAt returns the key that is set at lines[start], and where its value ends:
+// after the first line with which it parses.
+func tomlKeyAt(lines []string, start int) (key string, end int) {
+	for end = start + 1; end <= len(lines); end++ {
+		var pair map[string]any
+		if err := toml.Unmarshal([]byte(strings.Join(lines[start:end], "")), &pair); err != nil {
+			continue
+		}
+		for key := range pair {
+			return key, end
+		}
 	}
-	return Splice(lines, end, end, line)
+	return "", len(lines)
 }

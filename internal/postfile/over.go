@@ -32,8 +32,13 @@ func (f File) Instead(post model.Post) model.Post {
 	if !f.HasMatter {
 		return f.Over(post)
 	}
-	post.Title, post.Body, post.Tags = f.Title, f.Body, f.Tags
-	post.Summary, post.Byline, post.Lang, post.Extra = f.Summary, f.Byline, f.Lang, f.Extra
+	post.Title = f.Title
+	post.Body = f.Body
+	post.Tags = f.Tags
+	post.Summary = f.Summary
+	post.Byline = f.Byline
+	post.Lang = f.Lang
+	post.Extra = f.Extra
 	post.Slug = cmp.Or(model.SlugFor(f.Slug), post.Slug)
 	return f.dateOver(post, true)
 }
@@ -119,7 +124,11 @@ func treeWithoutAliases(text string) mapping {
 		return tree
 	}
 	spelt := newMapping()
-	if values := tree.value(); values == nil || spelt.Encode(values) != nil {
+	values := tree.value()
+	if values == nil {
+		return tree
+	}
+	if err := spelt.Encode(values); err != nil {
 		return tree
 	}
 	return spelt

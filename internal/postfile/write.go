@@ -29,7 +29,7 @@ func matterOf(post model.Post, dialect Dialect) mapping {
 			tree.set(spellings[which][0], cmp.Or(value, textNode("")))
 		}
 	}
-	if post.Status != "" && post.Draft() && post.Status != model.Scheduled {
+	if post.Status != "" && needsDraftFlag(post) {
 		key := dialect.draftKey()
 		tree.set(key, draftNode(key, true))
 	}
@@ -45,17 +45,35 @@ func matterOf(post model.Post, dialect Dialect) mapping {
 
 // valueOf returns a field as front matter, or nil if it is empty.
 func valueOf(post model.Post, which field) *yaml.Node {
-	text := map[field]string{titleField: post.Title, slugField: post.Slug, summaryField: post.Summary, bylineField: post.Byline, langField: post.Lang}[which]
 	switch {
 	case which == dateField && !post.Date.IsZero():
 		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!timestamp", Value: model.FormatDate(post.Date)}
 	case which == tagsField && len(post.Tags) > 0:
 		return listNode(post.Tags)
-	case text != "":
-		return textNode(text)
+	case textOf(post, which) != "":
+		return textNode(textOf(post, which))
 	}
 	return nil
 }
+
+func textOf(post model.Post, which field) string {
+	switch which {
+	case titleField:
+		return post.Title
+	case slugField:
+		return post.Slug
+	case summaryField:
+		return post.Summary
+	case bylineField:
+		return post.Byline
+	case langField:
+		return post.Lang
+	}
+	return ""
+}
+
+// needsDraftFlag is false for a scheduled post, which its date holds back.
+func needsDraftFlag(post model.Post) bool { return post.Draft() && post.Status != model.Scheduled }
 
 func (d Dialect) draftKey() string {
 	if d.Jekyll {
@@ -92,7 +110,8 @@ func AsDraft(data []byte, dialects ...Dialect) ([]byte, error) {
 	for _, dialect := range slices.Compact(dialects) {
 		key := dialect.draftKey()
 		flag := draftNode(key, true)
-		if old := tree.get(key); old == nil || old.Tag != flag.Tag || !strings.EqualFold(old.Value, flag.Value) {
+		old := tree.get(key)
+		if old == nil || old.Tag != flag.Tag || !strings.EqualFold(old.Value, flag.Value) {
 			edits = append(edits, edit{key, flag})
 		}
 	}
@@ -103,7 +122,8 @@ func AsDraft(data []byte, dialects ...Dialect) ([]byte, error) {
 func (p parts) edited(tree mapping, edits []edit) string {
 	if len(edits) > 0 && p.syntax == noMatter {
 		newline := plain.Newline(p.body)
-		p.syntax, p.opening, p.closing = yamlMatter, "---"+newline, "---"+newline
+		p.syntax = yamlMatter
+		p.opening, p.closing = "---"+newline, "---"+newline
 	}
 	if p.syntax != noMatter && p.body != "" && !strings.ContainsAny(p.closing, "\r\n") {
 		p.closing += plain.Newline(p.opening + p.matter)
@@ -113,8 +133,9 @@ func (p parts) edited(tree mapping, edits []edit) string {
 		p.matter = e.patch(p, tree)
 	}
 	// Each syntax has other ways to write a key, which a patch may have missed.
-	if patched, err := p.tree(); err != nil || canonical(patched) != canonical(tree) {
-		p.matter = plain.Splice([]string{plain.Newline(p.opening + p.matter)}, 0, 1, p.syntax.write(tree))
+	patched, err := p.tree()
+	if err != nil || canonical(patched) != canonical(tree) {
+		p.matter = strings.ReplaceAll(p.syntax.write(tree), "\n", plain.Newline(p.opening+p.matter))
 		if p.opening == "" { // bare JSON, whose last newline is its closing
 			p.matter = strings.TrimSpace(p.matter)
 		}
@@ -124,163 +145,17 @@ func (p parts) edited(tree mapping, edits []edit) string {
 
 // encodeLike writes text in the encoding that a file's byte-order mark names.
 func encodeLike(file []byte, text string) []byte {
-	for mark, as := range map[string]encoding.Encoding{
+	for bom, as := range map[string]encoding.Encoding{
 		"\ufeff":   encoding.Nop,
 		"\xff\xfe": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
 		"\xfe\xff": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 	} {
-		if bytes.HasPrefix(file, []byte(mark)) {
+		if bytes.HasPrefix(file, []byte(bom)) {
 			encoded, _ := as.NewEncoder().String(text) // it is valid
-			return []byte(mark + encoded)
+			return []byte(bom + encoded)
 		}
 	}
 	return []byte(text)
-}
-
-// edit sets the key at a path, or without a value removes it.
-type edit struct {
-	path  string
-	value *yaml.Node
-}
-
-func (f File) edits(tree mapping, was, now model.Post, dialect Dialect) (edits []edit) {
-	for which := titleField; which < draftField; which++ {
-		value := valueOf(now, which)
-		if which == tagsField {
-			edits = append(edits, f.tagEdits(tree, was, now, dialect)...)
-		} else if scalar(valueOf(was, which)) != scalar(value) {
-			edits = append(edits, edit{append(f.from[which], spellings[which][0])[0], value})
-		}
-	}
-	// A date ahead keeps a post back by itself.
-	hidden := func(p model.Post) bool { return p.Draft() && p.Status != model.Scheduled }
-	if hidden(was) != hidden(now) {
-		keys := f.from[draftField]
-		if keys == nil { // a draft without a flag was one by its section or its site, which the flag overrules
-			keys = []string{dialect.draftKey()}
-		}
-		for _, key := range keys {
-			edits = append(edits, edit{key, draftNode(key, hidden(now))})
-		}
-	}
-	before, _ := yamlTree(was.Extra, 0)
-	after, _ := yamlTree(now.Extra, 0)
-	if was.Extra != now.Extra && before.Node != nil && after.Node != nil {
-		for _, side := range []mapping{before, after} {
-			for i := 0; i < len(side.Content); i += 2 {
-				key := side.Content[i].Value
-				if value := after.get(key); canonical(mapping{before.get(key)}) != canonical(mapping{value}) {
-					edits = append(edits, edit{key, value})
-				}
-			}
-		}
-	}
-	return edits
-}
-
-// tagEdits leaves each tag under its own key, be that categories, and puts new ones with the tags.
-func (f File) tagEdits(tree mapping, was, now model.Post, dialect Dialect) (edits []edit) {
-	added := slices.DeleteFunc(slices.Clone(now.Tags), func(tag string) bool { return slices.Contains(was.Tags, tag) })
-	keys := f.from[tagsField]
-	home := slices.IndexFunc(keys, func(key string) bool { return strings.HasSuffix(key, "tags") })
-	if home < 0 {
-		home, keys = len(keys), append(slices.Clone(keys), "tags")
-		if tree.get("taxonomies") != nil {
-			keys[home] = "taxonomies.tags"
-		}
-	}
-	for i, key := range keys {
-		var old []string
-		node := tree.get(key)
-		if node != nil {
-			old = tagsIn(node, key, dialect)
-		}
-		tags := slices.DeleteFunc(slices.Clone(old), func(tag string) bool {
-			return !now.HasTag(tag) || slices.Contains(was.Tags, tag) && !slices.Contains(now.Tags, tag)
-		})
-		if i == home {
-			tags = append(tags, added...)
-		}
-		switch list := listNode(tags); {
-		case slices.Equal(tags, old):
-		case len(tags) == 0:
-			edits = append(edits, edit{key, nil})
-		default:
-			if node != nil && node.Kind == yaml.SequenceNode && len(node.Content) > 0 {
-				list.Style = node.Style
-			}
-			edits = append(edits, edit{key, list})
-		}
-	}
-	return edits
-}
-
-func (e edit) applyTo(tree mapping) {
-	switch table, key, nested := strings.Cut(e.path, "."); {
-	case e.value == nil:
-		tree.remove(e.path)
-	case nested && tree.get(table) != nil:
-		mapping{tree.get(table)}.set(key, e.value)
-	default:
-		tree.set(e.path, e.value)
-	}
-}
-
-// patch returns the front matter with the lines of one key replaced. tree has the edit already.
-func (e edit) patch(p parts, tree mapping) string {
-	top, inner, nested := strings.Cut(e.path, ".")
-	entry := newMapping()
-	if i := tree.index(top); i >= 0 {
-		entry.Content = tree.Content[i : i+2]
-		top = entry.Content[0].Value
-	}
-	switch p.syntax {
-	case tomlMatter:
-		table, key, line := "", top, ""
-		if nested {
-			table, key = top, inner
-		}
-		if e.value != nil {
-			line = plain.TOMLLine(key, mapping{e.value}.value())
-		}
-		return plain.SetTOML(p.matter, table, key, line)
-	case jsonMatter:
-		return patchJSON(p.matter, top, entry)
-	}
-	old, _ := p.tree()
-	lines := slices.Collect(strings.Lines(p.matter))
-	from, to := len(lines), len(lines)
-	if old.Node == nil {
-		return p.matter
-	}
-	if i := old.index(top); i >= 0 {
-		if from = min(old.Content[i].Line-1, to); i+2 < len(old.Content) {
-			to = max(from, min(old.Content[i+2].Line-1, to))
-		}
-		for to > from+1 && plain.IsFiller(lines[to-1]) {
-			to--
-		}
-	}
-	if len(entry.Content) > 0 {
-		entry.Content = []*yaml.Node{textNode(top), entry.Content[1]} // without the comments around it, which stay
-	}
-	return strings.TrimPrefix(plain.Splice(append([]string{p.opening}, lines...), from+1, to+1, entry.yaml()), p.opening)
-}
-
-// patchJSON replaces the value of a key that is there. Other changes are left to a fresh write.
-func patchJSON(text, key string, entry mapping) string {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	for _, err := decoder.Token(); err == nil && decoder.More() && len(entry.Content) > 0; {
-		var name json.Token
-		var old json.RawMessage
-		if name, err = decoder.Token(); err == nil {
-			err = decoder.Decode(&old)
-		}
-		if end := int(decoder.InputOffset()); err == nil && name == key {
-			return text[:end-len(old)] + canonical(mapping{entry.Content[1]}) + text[end:]
-		}
-	}
-	return text
 }
 
 // value returns a node as plain Go values, for the other syntaxes' encoders.

@@ -25,7 +25,9 @@ var scheme = regexp.MustCompile(`^(?:[A-Za-z][A-Za-z0-9+.-]*:|//)`)
 // a local image: the address as it was written, less any query or anchor.
 func Of(address string) (ref string, ok bool) {
 	ref = strings.TrimSpace(address)
-	ref = ref[:strings.IndexAny(ref+"#", "?#")]
+	if end := strings.IndexAny(ref, "?#"); end >= 0 {
+		ref = ref[:end]
+	}
 	return ref, IsImage(ref) && !scheme.MatchString(ref)
 }
 
@@ -61,7 +63,8 @@ func In(post model.Post) (refs []string) {
 	}
 	expanded, _ := shortcode.Expand(post.Body)
 	source := []byte(expanded)
-	_ = ast.Walk(markdown().Parser().Parse(text.NewReader(source)), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
+	document := markdown().Parser().Parse(text.NewReader(source))
+	_ = ast.Walk(document, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		switch n := node.(type) {
 		case *ast.Image:
 			add(string(n.Destination))
@@ -75,7 +78,7 @@ func In(post model.Post) (refs []string) {
 		return ast.WalkContinue, nil
 	})
 	for _, tag := range tags.FindAllString(post.Body, -1) {
-		if !strings.Contains(expanded, tag) && !strings.Contains(tag, "/*") { // it is no example in code
+		if !strings.Contains(expanded, tag) && !strings.Contains(tag, "/*") { // a tag in code, or an escaped one, is an example
 			addAll(attribute, tag)
 		}
 	}

@@ -23,9 +23,11 @@ const (
 )
 
 var (
-	tag = regexp.MustCompile(`(?s)\A(?:\{\{[<%](.*?)[>%]\}\}|\{%-?(.*?)-?%\}|\{\{-?(.*?)-?\}\}|\[(/?(?:caption|wp_caption|embed|gallery|audio|video|youtube|sourcecode)\b[^\]\n]*)\])`)
+	tag = regexp.MustCompile(`(?s)\A(?:\{\{[<%](.*?)[>%]\}\}|\{%-?(.*?)-?%\}|\{\{-?(.*?)-?\}\}` +
+		`|\[(/?(?:caption|wp_caption|embed|gallery|audio|video|youtube|sourcecode)\b[^\]\n]*)\])`)
 	// argument is name=value or a bare value, in any of the quotes in use.
-	argument = regexp.MustCompile("(?:([\\w-]+)\\s*=\\s*)?(?:\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|`([^`]*)`|([^\\s,()]+))")
+	argument = regexp.MustCompile(`(?:([\w-]+)\s*=\s*)?` +
+		"(?:\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|`([^`]*)`|([^\\s,()]+))")
 	fence    = regexp.MustCompile("\\A[ \t>]*(?:[-*+] +|\\d+[.)] +)?(```+|~~~+)")
 	datePart = regexp.MustCompile(`^\d{4}-\d\d-\d\d-`)
 	filtered = regexp.MustCompile(`^\s*["']([^"']*)["']\s*\|\s*(?:relative_url|absolute_url|url|prepend:.*)\s*$`)
@@ -98,9 +100,12 @@ func (e *expander) next(text string) int {
 		if !closed {
 			break
 		}
-		if found := tag.FindStringSubmatch(text); found != nil && (text[0] == '{' || !strings.HasPrefix(text[len(found[0]):], "(")) {
+		found := tag.FindStringSubmatch(text)
+		isLink := found != nil && text[0] == '[' && strings.HasPrefix(text[len(found[0]):], "(")
+		if found != nil && !isLink {
 			made := e.expand(found)
-			e.out.WriteString(made + strings.Repeat("\n", max(0, strings.Count(found[0], "\n")-strings.Count(made, "\n"))))
+			lostLines := strings.Count(found[0], "\n") - strings.Count(made, "\n")
+			e.out.WriteString(made + strings.Repeat("\n", max(0, lostLines)))
 			return len(found[0])
 		}
 	}
@@ -116,7 +121,8 @@ func (e *expander) expand(found []string) string {
 	whole, variable := found[0], found[3]
 	inner := strings.TrimSpace(found[1] + found[2] + variable + found[4])
 	name, args := parse(inner)
-	switch inCode := e.fence != "" || e.span != ""; {
+	inCode := e.fence != "" || e.span != ""
+	switch {
 	case e.hidden:
 		e.hidden = name != "/comment" && name != "endcomment"
 		return ""
@@ -185,7 +191,8 @@ func expandVariable(whole, name string) string {
 	if found := filtered.FindStringSubmatch(name); found != nil {
 		return found[1]
 	}
-	switch name, _, _ = strings.Cut(name, " "); {
+	name, _, _ = strings.Cut(name, " ")
+	switch {
 	case name == "site.url" || name == "site.baseurl":
 		return ""
 	case strings.HasPrefix(name, "site.") || strings.HasPrefix(name, "page."):
@@ -203,9 +210,11 @@ func parse(inner string) (name string, args arguments) {
 	for _, found := range argument.FindAllStringSubmatch(inner[end:], -1) {
 		key := found[1]
 		if key == "" {
-			key, position = strconv.Itoa(position), position+1
+			key = strconv.Itoa(position)
+			position++
 		}
-		args[key] = strings.Join(strings.Fields(strings.ReplaceAll(found[2], `\"`, `"`)+found[3]+found[4]+found[5]), " ")
+		value := strings.ReplaceAll(found[2], `\"`, `"`) + found[3] + found[4] + found[5]
+		args[key] = strings.Join(strings.Fields(value), " ")
 	}
 	return inner[:end], args
 }
@@ -232,7 +241,9 @@ func Target(reference string) string {
 	for _, extension := range []string{".md", ".markdown", ".mdx", ".html"} {
 		name = strings.TrimSuffix(name, extension)
 	}
-	if name = strings.ReplaceAll(strings.Trim(datePart.ReplaceAllString(name, ""), "/"), " ", "-"); anchored {
+	name = strings.Trim(datePart.ReplaceAllString(name, ""), "/")
+	name = strings.ReplaceAll(name, " ", "-")
+	if anchored {
 		name += "#" + anchor
 	}
 	return name

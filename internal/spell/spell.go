@@ -9,27 +9,26 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 )
 
-// Hunspell runs the program for each question. That takes some 50 ms, off the
-// loop, and leaves no process to look after.
+// Hunspell runs the program for each question. That takes some 50 ms, in the
+// background, and leaves no process to look after.
 type Hunspell struct {
-	usual        string
+	defaultLang  string
 	dictionaries func() []string
 }
 
-// New returns a speller. Text that names no language is in the usual one, or
-// without that in the locale's.
-func New(usual string) *Hunspell {
+// New returns a speller. Text that names no language is taken to be in defaultLang,
+// or without that in the locale's.
+func New(defaultLang string) *Hunspell {
 	locale, _, _ := strings.Cut(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LANG")), ".")
 	if locale == "C" || locale == "POSIX" {
 		locale = ""
 	}
-	return &Hunspell{cmp.Or(usual, locale, "en_US"), sync.OnceValue(installed)}
+	return &Hunspell{cmp.Or(defaultLang, locale, "en_US"), sync.OnceValue(installed)}
 }
 
 // installed returns the dictionaries' paths.
@@ -38,7 +37,8 @@ func installed() (paths []string) {
 	defer cancel()
 	listing, _ := exec.CommandContext(ctx, "hunspell", "-D").CombinedOutput() // it lists them even as it fails
 	for line := range strings.Lines(string(listing)) {
-		if path := strings.TrimSpace(line); filepath.IsAbs(path) && filepath.Ext(path) == "" {
+		path := strings.TrimSpace(line)
+		if filepath.IsAbs(path) && filepath.Ext(path) == "" {
 			paths = append(paths, path)
 		}
 	}
@@ -50,14 +50,13 @@ func (h *Hunspell) dictionary(lang string) (string, error) {
 	if _, err := exec.LookPath("hunspell"); err != nil {
 		return "", errors.New("spelling needs the program hunspell; install it with a dictionary")
 	}
-	lang = strings.ToLower(strings.ReplaceAll(cmp.Or(lang, h.usual), "-", "_"))
+	lang = strings.ToLower(strings.ReplaceAll(cmp.Or(lang, h.defaultLang), "-", "_"))
 	base, _, _ := strings.Cut(lang, "_")
 	for _, wanted := range []string{lang, base + "_" + base, base + "_us", base, base + "_*"} {
-		if i := slices.IndexFunc(h.dictionaries(), func(path string) bool {
-			matches, _ := filepath.Match(wanted, strings.ToLower(filepath.Base(path)))
-			return matches
-		}); i >= 0 {
-			return h.dictionaries()[i], nil
+		for _, path := range h.dictionaries() {
+			if matches, _ := filepath.Match(wanted, strings.ToLower(filepath.Base(path))); matches {
+				return path, nil
+			}
 		}
 	}
 	return "", fmt.Errorf("hunspell has no dictionary for %s; install one, or change the post's language", lang)
@@ -69,7 +68,8 @@ func (h *Hunspell) run(ctx context.Context, lang, mode, input string) (string, e
 		return "", err
 	}
 	command := exec.CommandContext(ctx, "hunspell", mode, "-i", "UTF-8", "-d", dictionary)
-	command.Stdin, command.Env = strings.NewReader(input+"\n"), append(os.Environ(), "LC_ALL=C.UTF-8")
+	command.Stdin = strings.NewReader(input + "\n")
+	command.Env = append(os.Environ(), "LC_ALL=C.UTF-8")
 	output, err := command.Output()
 	return string(output), err
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"billet/internal/fromhtml"
@@ -11,15 +12,20 @@ import (
 )
 
 var (
-	caption          = regexp.MustCompile(`(?s)\[(?:wp_)?caption([^\]]*)\]\s*((?:<a\b[^>]*>\s*)?<img\b[^>]*>(?:\s*</a>)?)(.*?)\[/(?:wp_)?caption\]`)
+	caption = regexp.MustCompile(`(?s)\[(?:wp_)?caption([^\]]*)\]\s*` +
+		`((?:<a\b[^>]*>\s*)?<img\b[^>]*>(?:\s*</a>)?)(.*?)\[/(?:wp_)?caption\]`)
 	captionAttribute = regexp.MustCompile(`caption="([^"]*)"`)
-	sourceCode       = regexp.MustCompile(`(?s)\[(?:sourcecode|code)\b(?:[^\]]*?lang(?:uage)?=["']?(\w+))?[^\]]*\](.*?)\[/(?:sourcecode|code)\]`)
-	// Lines within these are theirs to keep, or to ignore.
-	verbatim   = regexp.MustCompile(`(?is)<pre\b.*?</pre>|<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|<[a-z][^<>]*\n[^<>]*>`)
-	blockTag   = `</?(?i:address|article|aside|blockquote|caption|col|colgroup|dd|details|div|dl|dt|figcaption|figure|footer|form|h[1-6]|header|hr|li|ol|p|section|summary|table|tbody|td|tfoot|th|thead|tr|ul)\b[^<>]*>`
+	sourceCode       = regexp.MustCompile(`(?s)\[(?:sourcecode|code)\b(?:[^\]]*?lang(?:uage)?=["']?(\w+))?[^\]]*\]` +
+		`(.*?)\[/(?:sourcecode|code)\]`)
+	// verbatim matches the HTML whose line endings mean neither a paragraph nor a break.
+	verbatim = regexp.MustCompile(`(?is)<pre\b.*?</pre>|<script\b.*?</script>|<style\b.*?</style>` +
+		`|<!--.*?-->|<[a-z][^<>]*\n[^<>]*>`)
+	blockTag = `</?(?i:address|article|aside|blockquote|caption|col|colgroup|dd|details|div|dl|dt|figcaption|figure` +
+		`|footer|form|h[1-6]|header|hr|li|ol|p|section|summary|table|tbody|td|tfoot|th|thead|tr|ul)\b[^<>]*>`
 	besideTags = regexp.MustCompile(`\s*(` + blockTag + `)\s*|(<br\s*/?>)[ \t]*\n?`)
 	blankLine  = regexp.MustCompile(`\n\s*\n`)
-	held       = regexp.MustCompile("\x00(\\d+)\x00")
+	// placeholder stands for a piece of verbatim HTML, by its number.
+	placeholder = regexp.MustCompile("\x00\\d+\x00")
 	// The converter escapes these, which would hide them from package shortcode.
 	escapedShortcode = regexp.MustCompile(`\\\[(/?(?:embed|gallery|audio|video|youtube)\b[^\]\n]*?)\\?\]`)
 	bareAddress      = regexp.MustCompile(`(?m)(?:^|\[embed\])https?://\S+`)
@@ -30,7 +36,8 @@ func markdown(content string) (string, error) {
 	content = model.Newlines(content)
 	content = sourceCode.ReplaceAllStringFunc(content, func(whole string) string {
 		part := sourceCode.FindStringSubmatch(whole)
-		return `<pre><code class="language-` + part[1] + `">` + html.EscapeString(html.UnescapeString(strings.Trim(part[2], "\n"))) + "</code></pre>"
+		code := html.UnescapeString(strings.Trim(part[2], "\n"))
+		return `<pre><code class="language-` + part[1] + `">` + html.EscapeString(code) + "</code></pre>"
 	})
 	content = caption.ReplaceAllStringFunc(content, func(whole string) string {
 		part := caption.FindStringSubmatch(whole)
@@ -44,7 +51,9 @@ func markdown(content string) (string, error) {
 	}
 	converted, err := fromhtml.Markdown(content)
 	converted = escapedShortcode.ReplaceAllString(converted, "[$1]")
-	converted = bareAddress.ReplaceAllStringFunc(converted, func(address string) string { return strings.ReplaceAll(address, `\`, "") })
+	converted = bareAddress.ReplaceAllStringFunc(converted, func(address string) string {
+		return strings.ReplaceAll(address, `\`, "")
+	})
 	if converted != "" {
 		converted += "\n"
 	}
@@ -61,9 +70,9 @@ func paragraphs(content string) string {
 	})
 	content = besideTags.ReplaceAllString(strings.TrimSpace(content), "$1$2")
 	content = strings.ReplaceAll(blankLine.ReplaceAllString(content, "<p>"), "\n", "<br>")
-	return held.ReplaceAllStringFunc(content, func(mark string) string {
-		var i int
-		if _, err := fmt.Sscanf(mark[1:], "%d", &i); err != nil || i >= len(kept) {
+	return placeholder.ReplaceAllStringFunc(content, func(found string) string {
+		i, err := strconv.Atoi(strings.Trim(found, "\x00"))
+		if err != nil || i >= len(kept) {
 			return ""
 		}
 		return kept[i]

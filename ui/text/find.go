@@ -8,7 +8,7 @@ import (
 	"billet/model"
 )
 
-// Find returns every place where needle stands in haystack, in any case.
+// Find returns each occurrence of needle in haystack, in any case.
 func Find(haystack []byte, needle string) []model.Span {
 	if needle == "" {
 		return nil
@@ -33,7 +33,8 @@ func lower(b []byte) []byte {
 			lowered[i] = c + 'a' - 'A'
 		} else if c >= utf8.RuneSelf {
 			r, size := utf8.DecodeRune(b[i:])
-			if r = unicode.ToLower(r); utf8.RuneLen(r) == size {
+			r = unicode.ToLower(r)
+			if utf8.RuneLen(r) == size {
 				utf8.EncodeRune(lowered[i:], r)
 			}
 			i += size - 1

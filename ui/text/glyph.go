@@ -41,18 +41,22 @@ func Clean(text string) string {
 
 // CleanLines is Clean for text that keeps its lines, with tabs made spaces.
 func CleanLines(text string) string {
-	var clean strings.Builder
-	for line := range strings.SplitSeq(model.Newlines(text), "\n") {
-		for piece, rest, tab := "", line, true; tab; {
-			piece, rest, tab = strings.Cut(rest, "\t")
-			piece = Clean(piece)
-			if clean.WriteString(piece); tab {
-				clean.WriteString(Spaces(TabWidth - Width(piece)%TabWidth))
-			}
-		}
-		clean.WriteByte('\n')
+	lines := strings.Split(model.Newlines(text), "\n")
+	for i, line := range lines {
+		lines[i] = cleanWithTabStops(line)
 	}
-	return clean.String()[:clean.Len()-1]
+	return strings.Join(lines, "\n")
+}
+
+func cleanWithTabStops(line string) string {
+	pieces := strings.Split(line, "\t")
+	for i := range pieces {
+		pieces[i] = Clean(pieces[i])
+		if i < len(pieces)-1 {
+			pieces[i] += Spaces(TabWidth - Width(pieces[i])%TabWidth)
+		}
+	}
+	return strings.Join(pieces, "")
 }
 
 // Glyph returns the size in bytes of the first grapheme, and the cells that it
@@ -72,10 +76,10 @@ func Glyph(b []byte, column int) (size, cells int) {
 	if Visible(r) != r || r == utf8.RuneError {
 		return size, 1
 	}
-	// The cap keeps a heap of marks from being measured again for each row.
+	// Without the limit, a letter with thousands of accents would be measured again for each row.
 	cluster, cells := ansi.FirstGraphemeCluster(b[:min(len(b), 256)], ansi.GraphemeWidth)
 	if len(cluster) > size {
-		// Terminals differ on joined emoji. Leaving room for the wider reading, none overflows.
+		// Terminals differ on joined emoji. With room for the wider way, no row overflows.
 		_, parts := ansi.FirstGraphemeCluster(cluster, ansi.WcWidth)
 		cells = max(cells, parts)
 	}
@@ -104,7 +108,8 @@ func Fit(painted string, width int) string {
 
 // Spread puts left and right at the two ends of a row, cutting left if need be.
 func Spread(left, right string, width int) string {
-	if right = Truncate(right, width); right == "" {
+	right = Truncate(right, width)
+	if right == "" {
 		return Truncate(left, width)
 	}
 	return Fit(left, width-Width(right)-1) + Spaces(min(1, width-Width(right))) + right
@@ -127,7 +132,8 @@ func Beside(left []string, width int, between string, right []string, height int
 		if i < len(left) {
 			rows[i] = left[i]
 		}
-		if rows[i] = Fit(rows[i], width) + between; i < len(right) {
+		rows[i] = Fit(rows[i], width) + between
+		if i < len(right) {
 			rows[i] += right[i]
 		}
 	}

@@ -10,10 +10,10 @@ import (
 	"billet/model"
 )
 
-// Style is the escape sequences that start a look. Styles add up with +.
+// Style is the escape sequences that turn on colours or emphasis. Styles add up with +.
 type Style string
 
-// The looks that need no colour.
+// The styles that need no colour.
 const (
 	Bold      Style = "\x1b[1m"
 	Italic    Style = "\x1b[3m"
@@ -30,14 +30,14 @@ func (s Style) Paint(text string) string {
 	return string(s) + text + ansi.ResetStyle
 }
 
-// Line is text with its looks kept beside it, so that it can be searched,
+// Line is text with its styles kept beside it, so that it can be searched,
 // wrapped and marked before it is painted.
 type Line struct {
 	Text string
 	Runs []Run
 }
 
-// Run is the look of the bytes from the end of the run before it.
+// Run is the style and link of the bytes from the end of the run before it.
 type Run struct {
 	End   int
 	Style Style
@@ -47,51 +47,65 @@ type Run struct {
 // Plain returns a line in one style.
 func Plain(text string, style Style) Line { return Line{text, []Run{{End: len(text), Style: style}}} }
 
-// Parse reads painted text. Of its escape sequences it keeps looks and links only.
+// Parse reads painted text. Of its escape sequences it keeps styles and links only.
 func Parse(painted string) Line {
 	var text strings.Builder
 	var runs []Run
-	var pen Run
+	var current Run
 	for painted != "" {
+		if painted[0] == ansi.ESC {
+			painted = current.readSequence(painted)
+			continue
+		}
 		plain, _, _ := strings.Cut(painted, "\x1b")
-		if text.WriteString(plain); plain != "" {
-			if n := len(runs) - 1; n >= 0 && runs[n].Style == pen.Style && runs[n].Link == pen.Link {
-				runs = runs[:n]
-			}
-			pen.End = text.Len()
-			runs = append(runs, pen)
+		painted = painted[len(plain):]
+		text.WriteString(plain)
+		current.End = text.Len()
+		last := len(runs) - 1
+		if last >= 0 && runs[last].Style == current.Style && runs[last].Link == current.Link {
+			runs[last] = current
+		} else {
+			runs = append(runs, current)
 		}
-		if painted = painted[len(plain):]; painted == "" {
-			break
-		}
-		end := 1
-		switch {
-		case strings.HasPrefix(painted, "\x1b]8;"):
-			end = max(1, strings.IndexByte(painted, '\a')+1)
-			_, pen.Link, _ = strings.Cut(painted[min(4, end-1):end-1], ";")
-		case strings.HasPrefix(painted, "\x1b["):
-			end = len(painted) - len(strings.TrimLeft(painted[2:], "0123456789;:"))
-			if !strings.HasPrefix(painted[end:], "m") {
-				break
-			}
-			if end++; painted[:end] == "\x1b[m" || painted[:end] == "\x1b[0m" {
-				pen.Style = ""
-			} else {
-				pen.Style += Style(painted[:end])
-			}
-		}
-		painted = painted[end:]
 	}
 	return Line{text.String(), runs}
 }
 
-// Slice returns the bytes from start to end, with their looks.
+// readSequence applies the escape sequence that starts painted, and returns what follows it.
+func (r *Run) readSequence(painted string) (rest string) {
+	if hyperlink, ok := strings.CutPrefix(painted, "\x1b]8;"); ok {
+		fields, rest, closed := strings.Cut(hyperlink, "\a")
+		if !closed {
+			r.Link = ""
+			return painted[1:]
+		}
+		_, r.Link, _ = strings.Cut(fields, ";")
+		return rest
+	}
+	numbers, ok := strings.CutPrefix(painted, "\x1b[")
+	if !ok {
+		return painted[1:]
+	}
+	rest, isStyle := strings.CutPrefix(strings.TrimLeft(numbers, "0123456789;:"), "m")
+	if !isStyle {
+		return rest
+	}
+	sequence := painted[:len(painted)-len(rest)]
+	if sequence == "\x1b[m" || sequence == "\x1b[0m" {
+		r.Style = ""
+	} else {
+		r.Style += Style(sequence)
+	}
+	return rest
+}
+
+// Slice returns the bytes from start to end, with their styles.
 func (l Line) Slice(start, end int) Line {
-	first := sort.Search(len(l.Runs), func(i int) bool { return l.Runs[i].End > start })
-	last := sort.Search(len(l.Runs), func(i int) bool { return l.Runs[i].End >= end })
 	if start >= end {
 		return Line{}
 	}
+	first := sort.Search(len(l.Runs), func(i int) bool { return l.Runs[i].End > start })
+	last := sort.Search(len(l.Runs), func(i int) bool { return l.Runs[i].End >= end })
 	runs := slices.Clone(l.Runs[first:min(last+1, len(l.Runs))])
 	for i := range runs {
 		runs[i].End = min(runs[i].End, end) - start
@@ -167,6 +181,6 @@ func (l Line) String() string {
 // IsWebLink reports whether a link is safe to hand to a terminal or browser.
 // Other schemes could open a local file or start a program.
 func IsWebLink(link string) bool {
-	scheme, _, _ := strings.Cut(link, ":")
-	return slices.Contains([]string{"http", "https", "mailto"}, strings.ToLower(scheme)) && len(scheme) < len(link) && len(link) < 2000
+	scheme, _, found := strings.Cut(link, ":")
+	return found && len(link) < 2000 && slices.Contains([]string{"http", "https", "mailto"}, strings.ToLower(scheme))
 }

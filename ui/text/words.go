@@ -22,17 +22,23 @@ func CountWords(b []byte, from, to int) (halves int) {
 		switch {
 		case model.Unspaced(r):
 			halves++
-		case isLetter(r) && (!isLetter(before) && before != '\'' && before != '’' || model.Unspaced(before)):
+		case isLetter(r) && !continuesWord(before):
 			halves += 2
 		}
-		before, i = r, i+size
+		before = r
+		i += size
 	}
 	return halves
 }
 
+// continuesWord reports whether a letter that follows r is part of the same word.
+func continuesWord(r rune) bool {
+	return (isLetter(r) || r == '\'' || r == '’') && !model.Unspaced(r)
+}
+
 func isLetter(r rune) bool {
 	if r < utf8.RuneSelf {
-		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 	}
 	return unicode.IsLetter(r) || unicode.IsMark(r)
 }
@@ -64,7 +70,8 @@ func Moment(at time.Time) string { return at.Local().Format("2 Jan 2006, 15:04")
 
 // Duration writes a latency with two or three digits.
 func Duration(d time.Duration) string {
-	switch ms := float64(d) / float64(time.Millisecond); {
+	ms := float64(d) / float64(time.Millisecond)
+	switch {
 	case ms < 1:
 		return fmt.Sprintf("%.0f µs", ms*1000)
 	case ms < 10:

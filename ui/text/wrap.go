@@ -31,13 +31,15 @@ func RowEnd(b []byte, width int) int {
 			breakAt = i
 		}
 		hangs := r == ' ' && size == 1 && column == width
-		if column += cells; column > width && i > 0 && !hangs {
+		column += cells
+		if column > width && i > 0 && !hangs {
 			if breakAt == 0 {
 				return i
 			}
 			return breakAt
 		}
-		i, before = i+size, r
+		before = r
+		i += size
 	}
 	return len(b)
 }
@@ -49,7 +51,10 @@ func breaksBetween(before, after rune) bool {
 	if before < 0x2000 && after < 0x2000 || after == ' ' || before == '\u00a0' || after == '\u00a0' {
 		return false
 	}
-	return (wide(before) || wide(after)) && !strings.ContainsRune(neverFirst, after) && !strings.ContainsRune(neverLast, before)
+	if !wide(before) && !wide(after) {
+		return false
+	}
+	return !strings.ContainsRune(neverFirst, after) && !strings.ContainsRune(neverLast, before)
 }
 
 func wide(r rune) bool {

@@ -16,12 +16,13 @@ import (
 // policy is all that may reach a page.
 var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p := bluemonday.NewPolicy()
-	p.AllowElements(strings.Fields(`abbr b bdi blockquote br caption cite code dd del details dfn div dl dt em figcaption
-		figure h1 h2 h3 h4 h5 h6 hr i ins kbd li mark ol p pre q rp rt ruby s samp small span strike strong sub summary
-		sup table tbody td tfoot th thead tr tt u ul var wbr address`)...)
+	p.AllowElements(strings.Fields(`abbr b bdi blockquote br caption cite code dd del details dfn div dl dt em
+		figcaption figure h1 h2 h3 h4 h5 h6 hr i ins kbd li mark ol p pre q rp rt ruby s samp small span strike
+		strong sub summary sup table tbody td tfoot th thead tr tt u ul var wbr address`)...)
 	p.AllowNoAttrs().OnElements("a", "address", "kbd")
 	p.AllowAttrs("id", "title", "lang", "dir").Globally()
-	p.AllowAttrs("class").Matching(regexp.MustCompile(`^(hl-[a-z]+|footnotes|footnote-[a-z]+|embed|missing|alert)$`)).Globally()
+	ownClasses := regexp.MustCompile(`^(hl-[a-z]+|footnotes|footnote-[a-z]+|embed|missing|alert)$`)
+	p.AllowAttrs("class").Matching(ownClasses).Globally()
 	p.AllowAttrs("href", "name").OnElements("a")
 	p.AllowAttrs("rel").Matching(regexp.MustCompile(`^nofollow ugc$`)).OnElements("a")
 	p.AllowAttrs("src", "alt", "width", "height", "loading").OnElements("img")
@@ -31,7 +32,7 @@ var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p.AllowAttrs("type", "checked", "disabled").OnElements("input")
 	p.AllowRelativeURLs(true)
 	p.AllowURLSchemes(linkSchemes...)
-	p.AllowURLSchemes("data") // a Resolver's or an image's: cleaner lets no link have one
+	p.AllowURLSchemes("data") // for images; cleaner has already taken it off any link that a user wrote
 	return p
 })
 
@@ -57,14 +58,14 @@ func (c cleaner) clean(made string) string {
 	c.visit(body, false)
 	var out strings.Builder
 	for node := range body.ChildNodes() {
-		_ = html.Render(&out, node) // a builder takes anything
+		_ = html.Render(&out, node) // writing to a strings.Builder can't fail
 	}
 	return policy().Sanitize(out.String())
 }
 
 func (c cleaner) visit(parent *html.Node, linked bool) {
 	for _, n := range slices.Collect(parent.ChildNodes()) {
-		if c.comment { // it can't take the place of an anchor in the post
+		if c.comment { // or its ids could hijack links to the post's own anchors
 			n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "id" || a.Key == "name" })
 		}
 		switch n.DataAtom {
@@ -130,7 +131,13 @@ func embed(n *html.Node, linked bool) {
 		address = cmp.Or(address, get(source, "src"))
 	}
 	address = strings.Replace(address, "youtube.com/embed/", "youtu.be/", 1)
-	kind := cmp.Or(map[atom.Atom]string{atom.Video: "Video", atom.Audio: "Audio"}[n.DataAtom], "Embedded page")
+	kind := "Embedded page"
+	switch n.DataAtom {
+	case atom.Video:
+		kind = "Video"
+	case atom.Audio:
+		kind = "Audio"
+	}
 	standIn(n, address, "▶ "+cmp.Or(get(n, "title"), kind), linked)
 }
 
@@ -167,7 +174,8 @@ func alert(quote *html.Node) {
 			continue
 		}
 		rest, marked := strings.CutPrefix(n.Data, alertMark)
-		if kind, rest, closed := strings.Cut(rest, "]"); marked && closed && n.Parent.DataAtom == atom.P {
+		kind, rest, closed := strings.Cut(rest, "]")
+		if marked && closed && n.Parent.DataAtom == atom.P {
 			label := &html.Node{}
 			become(label, atom.Strong, "alert", kind)
 			n.Parent.InsertBefore(label, n)
@@ -184,7 +192,8 @@ func element(name atom.Atom) *html.Node {
 // become makes n another element, which holds only text.
 func become(n *html.Node, name atom.Atom, class, text string) {
 	n.Type, n.DataAtom, n.Data = html.ElementNode, name, name.String()
-	n.Attr, n.FirstChild, n.LastChild = []html.Attribute{{Key: "class", Val: class}}, nil, nil
+	n.Attr = []html.Attribute{{Key: "class", Val: class}}
+	n.FirstChild, n.LastChild = nil, nil
 	n.AppendChild(&html.Node{Type: html.TextNode, Data: text})
 }
 
@@ -198,5 +207,6 @@ func get(n *html.Node, key string) string {
 }
 
 func set(n *html.Node, key, value string) {
-	n.Attr = append(slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key }), html.Attribute{Key: key, Val: value})
+	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key })
+	n.Attr = append(n.Attr, html.Attribute{Key: key, Val: value})
 }

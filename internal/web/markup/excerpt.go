@@ -15,7 +15,8 @@ const excerptChars = 200
 func Excerpt(source string) string {
 	// The first paragraphs will do, unless they are few words or lean on a link defined below.
 	if opening, _, cut := strings.Cut(source[min(len(source), 2*excerptChars):], "\n\n"); cut {
-		if text := Prose(source[:2*excerptChars+len(opening)]); len(text) > excerptChars/2 && !strings.Contains(text, "[") {
+		text := Prose(source[:2*excerptChars+len(opening)])
+		if len(text) > excerptChars/2 && !strings.Contains(text, "[") {
 			return shorten(text)
 		}
 	}
@@ -37,10 +38,12 @@ func Prose(source string) string {
 		if kind == html.TextToken && skipping == "" {
 			text.Write(tokens.Text())
 		}
-		switch name, _ := tokens.TagName(); string(name) {
+		name, _ := tokens.TagName()
+		switch string(name) {
 		case "br":
 			text.WriteByte(' ')
-		case "h1", "h2", "h3", "h4", "h5", "h6", "pre", "table", "sup", "figure", "script", "style", "svg", "iframe", "video", "audio", "template", "noscript":
+		case "h1", "h2", "h3", "h4", "h5", "h6", "pre", "table", "sup", "figure",
+			"script", "style", "svg", "iframe", "video", "audio", "template", "noscript":
 			if kind == html.StartTagToken && skipping == "" {
 				skipping = string(name)
 			} else if kind == html.EndTagToken && skipping == string(name) {
@@ -58,7 +61,8 @@ func Prose(source string) string {
 func shorten(text string) string {
 	room := excerptChars
 	for i, r := range text {
-		if room--; model.Unspaced(r) {
+		room--
+		if model.Unspaced(r) {
 			room-- // these are twice as wide
 		}
 		if room < 0 {

@@ -33,33 +33,43 @@ var languages = sync.OnceValue(func() map[string]chroma.Lexer {
 type highlighter struct{}
 
 func (highlighter) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
-	r.Register(ast.KindFencedCodeBlock, func(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if block, ok := node.(*ast.FencedCodeBlock); ok && entering {
-			_, _ = w.WriteString("<pre><code>")
-			for _, token := range tokens(string(block.Language(source)), string(block.Lines().Value(source))) {
-				escaped := util.EscapeHTML([]byte(token.Value))
-				if class := classOf(token.Type); class != "" {
-					_, _ = w.WriteString(`<span class="hl-` + class + `">` + string(escaped) + "</span>")
-				} else {
-					_, _ = w.Write(escaped)
-				}
-			}
-			_, _ = w.WriteString("</code></pre>\n")
-		}
+	r.Register(ast.KindFencedCodeBlock, renderCode)
+}
+
+func renderCode(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+	block, ok := node.(*ast.FencedCodeBlock)
+	if !ok || !entering {
 		return ast.WalkContinue, nil
-	})
+	}
+	_, _ = w.WriteString("<pre><code>")
+	for _, token := range tokens(string(block.Language(source)), string(block.Lines().Value(source))) {
+		escaped := util.EscapeHTML([]byte(token.Value))
+		if class := classOf(token.Type); class != "" {
+			_, _ = w.WriteString(`<span class="hl-` + class + `">` + string(escaped) + "</span>")
+		} else {
+			_, _ = w.Write(escaped)
+		}
+	}
+	_, _ = w.WriteString("</code></pre>\n")
+	return ast.WalkContinue, nil
 }
 
 func tokens(language, code string) (found []chroma.Token) {
 	found = []chroma.Token{{Type: chroma.Text, Value: code}}
-	defer func() { _ = recover() }()                                             // a lexer panics on a fault in its rules, and plain code will do
-	language = strings.ToLower(language[:strings.IndexAny(language+",", ",{:")]) // less any options
-	if lexer := languages()[language]; lexer != nil && len(code) <= longestCode {
-		if next, err := chroma.Coalesce(lexer).Tokenise(nil, code); err == nil {
-			return next.Tokens()
-		}
+	// A lexer panics on a fault in its rules, and plain code will do then.
+	defer func() { _ = recover() }()
+	if options := strings.IndexAny(language, ",{:"); options >= 0 {
+		language = language[:options]
 	}
-	return found
+	lexer := languages()[strings.ToLower(language)]
+	if lexer == nil || len(code) > longestCode {
+		return found
+	}
+	next, err := chroma.Coalesce(lexer).Tokenise(nil, code)
+	if err != nil {
+		return found
+	}
+	return next.Tokens()
 }
 
 func classOf(token chroma.TokenType) string {
@@ -72,7 +82,8 @@ func classOf(token chroma.TokenType) string {
 		return "string"
 	case token.InSubCategory(chroma.LiteralNumber), token == chroma.NameConstant:
 		return "number"
-	case token == chroma.NameFunction, token == chroma.NameClass, token == chroma.NameBuiltin, token == chroma.NameAttribute:
+	case token == chroma.NameFunction, token == chroma.NameClass,
+		token == chroma.NameBuiltin, token == chroma.NameAttribute:
 		return "name"
 	}
 	return ""

@@ -64,7 +64,7 @@ func Post(post model.Post, r Resolver) (body template.HTML, unknown []string) {
 	return template.HTML(made), unknown
 }
 
-// Comment returns a comment's text. It has no images, and its links carry no weight.
+// Comment returns a comment's text. It has no images, and its links are nofollow.
 func Comment(source string) template.HTML {
 	made, _ := convert(plain(), source, "")
 	return template.HTML(cleaner{Resolver: nowhere{}, comment: true}.clean(made))
@@ -79,8 +79,10 @@ func (nowhere) Image(string) string { return "" }
 // whether it can do without cleaning, which costs more than making it.
 func convert(markdown goldmark.Markdown, written, title string) (made string, harmless bool) {
 	source := []byte(written)
-	document := markdown.Parser().Parse(text.NewReader(source), parser.WithContext(parser.NewContext(parser.WithIDs(anchors{}))))
-	if first, ok := document.FirstChild().(*ast.Heading); ok && title != "" && wording(string(first.Lines().Value(source))) == wording(title) {
+	withAnchors := parser.WithContext(parser.NewContext(parser.WithIDs(anchors{})))
+	document := markdown.Parser().Parse(text.NewReader(source), withAnchors)
+	first, isHeading := document.FirstChild().(*ast.Heading)
+	if isHeading && title != "" && wording(string(first.Lines().Value(source))) == wording(title) {
 		document.RemoveChild(document, first)
 	}
 	harmless = !strings.Contains(written, alertMark)
@@ -90,7 +92,7 @@ func convert(markdown goldmark.Markdown, written, title string) (made string, ha
 	})
 	var out strings.Builder
 	out.Grow(2 * len(source))
-	_ = markdown.Renderer().Render(bufio.NewWriterSize(&out, 512), source, document) // a builder takes anything
+	_ = markdown.Renderer().Render(bufio.NewWriterSize(&out, 512), source, document) // a strings.Builder can't fail
 	return out.String(), harmless
 }
 
@@ -133,7 +135,8 @@ type unstyler struct{}
 func (unstyler) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
 	lines := paragraph.Lines()
 	if n := lines.Len() - 1; n > 0 {
-		if last := lines.At(n); styling().Match(last.Value(reader.Source())) {
+		last := lines.At(n)
+		if styling().Match(last.Value(reader.Source())) {
 			lines.SetSliced(0, n)
 		}
 	}
@@ -152,7 +155,8 @@ func (a anchors) Generate(heading []byte, _ ast.NodeKind) []byte {
 		}
 		return -1
 	}, string(heading)), "section")
-	if a[id]++; a[id] > 1 {
+	a[id]++
+	if a[id] > 1 {
 		id += "-" + strconv.Itoa(a[id]-1)
 	}
 	return []byte(id)

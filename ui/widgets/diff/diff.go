@@ -25,32 +25,41 @@ func Column(width int) int { return max(1, (width-3)/2) }
 
 // Of compares two posts. A nil one is empty.
 func Of(t *theme.Theme, left, right *model.Post, width int) Sides {
-	before, after := asText(left), asText(right)
 	sides := Sides{First: -1}
-	add := func(l, r text.Line) {
-		ls, rs := l.Wrap(Column(width)), r.Wrap(Column(width))
-		sides.Rows = append(sides.Rows, text.Beside(ls, Column(width), t.Rule.Paint(" │ "), rs, max(len(ls), len(rs)))...)
+	column := Column(width)
+	addPair := func(left, right text.Line) {
+		leftRows, rightRows := left.Wrap(column), right.Wrap(column)
+		height := max(len(leftRows), len(rightRows))
+		sides.Rows = append(sides.Rows, text.Beside(leftRows, column, t.Rule.Paint(" │ "), rightRows, height)...)
 	}
-	same := func(lines string) {
+	addUnchanged := func(lines string) {
 		for _, line := range split(lines) {
-			add(text.Plain(line, t.Faint), text.Plain(line, t.Faint))
+			addPair(text.Plain(line, t.Faint), text.Plain(line, t.Faint))
 		}
 	}
-	at, edits := 0, udiff.Lines(before, after)
-	for _, edit := range edits {
-		if same(before[at:edit.Start]); sides.First < 0 {
+	before := asText(left)
+	done := 0
+	for _, edit := range udiff.Lines(before, asText(right)) {
+		addUnchanged(before[done:edit.Start])
+		if sides.First < 0 {
 			sides.First = len(sides.Rows)
 		}
 		removed, added := split(before[edit.Start:edit.End]), split(edit.New)
-		n := max(len(removed), len(added))
-		removed, added = append(removed, make([]string, n)...), append(added, make([]string, n)...)
-		for i := range n {
-			add(changed(removed[i], added[i], t.Bad), changed(added[i], removed[i], t.Good))
+		for i := range max(len(removed), len(added)) {
+			was, now := lineAt(removed, i), lineAt(added, i)
+			addPair(changed(was, now, t.Bad), changed(now, was, t.Good))
 		}
-		at = edit.End
+		done = edit.End
 	}
-	same(before[at:])
+	addUnchanged(before[done:])
 	return sides
+}
+
+func lineAt(lines []string, i int) string {
+	if i < len(lines) {
+		return lines[i]
+	}
+	return ""
 }
 
 func asText(post *model.Post) string {
@@ -59,7 +68,9 @@ func asText(post *model.Post) string {
 	}
 	shown := *post
 	shown.Status = ""
-	return strings.TrimSuffix(text.CleanLines(string(postfile.Format(shown, postfile.Dialect{}))[len("---\n"):]), "\n") + "\n"
+	file := string(postfile.Format(shown, postfile.Dialect{}))
+	file = text.CleanLines(strings.TrimPrefix(file, "---\n"))
+	return strings.TrimSuffix(file, "\n") + "\n"
 }
 
 func split(lines string) []string {

@@ -4,6 +4,7 @@
 package markdown
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sort"
@@ -25,7 +26,8 @@ import (
 )
 
 var sharedParser = sync.OnceValue(func() parser.Parser {
-	return goldmark.New(bounded.Parsing(), goldmark.WithExtensions(extension.GFM, extension.Footnote, extension.DefinitionList)).Parser()
+	extensions := goldmark.WithExtensions(extension.GFM, extension.Footnote, extension.DefinitionList)
+	return goldmark.New(bounded.Parsing(), extensions).Parser()
 })
 
 // block is a paragraph, heading, rule, table or piece of code.
@@ -48,6 +50,7 @@ type splitter struct {
 	starts []int
 	blocks []block
 
+	// These are for the next block.
 	line        int
 	first, rest text.Line
 	gap         *text.Line
@@ -63,7 +66,7 @@ func split(body string, t *theme.Theme) []block {
 	return s.blocks
 }
 
-// children adds what a container holds, apart or tight.
+// children adds what a container holds, with empty rows between if they are to be apart.
 func (s *splitter) children(parent ast.Node, apart bool) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		if apart && node.PreviousSibling() != nil && node.Kind() != east.KindDefinitionDescription {
@@ -74,8 +77,8 @@ func (s *splitter) children(parent ast.Node, apart bool) {
 }
 
 func (s *splitter) leaveGap() {
-	if gap := s.rest; len(s.blocks) > 0 {
-		s.gap = &gap
+	if len(s.blocks) > 0 {
+		s.gap = new(s.rest)
 	}
 }
 
@@ -86,12 +89,14 @@ func (s *splitter) nest(node ast.Node, apart bool, first, rest text.Line) {
 	if len(outer.Text) < 48 {
 		s.first, s.rest = s.first.Plus(first), s.rest.Plus(rest)
 	}
-	if s.children(node, apart); len(s.blocks) == before {
+	s.children(node, apart)
+	if len(s.blocks) == before { // an empty container still shows its marker
 		s.leaf(ast.NewParagraph())
 	}
 	s.first, s.rest = outer, outer
 }
 
+// hang is nest with a marker before the first row, and the other rows indented to match.
 func (s *splitter) hang(node ast.Node, apart bool, marker string) {
 	s.nest(node, apart, text.Plain(marker, s.theme.Accent), text.Plain(text.Spaces(text.Width(marker)), ""))
 }
@@ -126,23 +131,33 @@ func (s *splitter) add(node ast.Node) {
 
 func (s *splitter) list(list *ast.List) {
 	digits := len(fmt.Sprint(list.Start + list.ChildCount() - 1))
-	for n, item := list.Start, list.FirstChild(); item != nil; n, item = n+1, item.NextSibling() {
-		marker := "• "
-		if first := item.FirstChild(); first != nil {
-			if box, ok := first.FirstChild().(*east.TaskCheckBox); ok && box.IsChecked {
-				marker = "[x] "
-			} else if ok {
-				marker = "[ ] "
-			}
-		}
+	number := list.Start
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		marker := checkbox(item)
 		if list.IsOrdered() {
-			marker = fmt.Sprintf("%*d. %s", digits, n, strings.TrimPrefix(marker, "• "))
+			marker = fmt.Sprintf("%*d. %s", digits, number, marker)
 		}
 		if !list.IsTight && item.PreviousSibling() != nil {
 			s.leaveGap()
 		}
-		s.hang(item, !list.IsTight, marker)
+		s.hang(item, !list.IsTight, cmp.Or(marker, "• "))
+		number++
 	}
+}
+
+// checkbox returns the box of an item that is a task, or "".
+func checkbox(item ast.Node) string {
+	if !item.HasChildren() {
+		return ""
+	}
+	box, isTask := item.FirstChild().FirstChild().(*east.TaskCheckBox)
+	switch {
+	case !isTask:
+		return ""
+	case box.IsChecked:
+		return "[x] "
+	}
+	return "[ ] "
 }
 
 // html adds the blocks of the Markdown that says the same.
@@ -168,6 +183,7 @@ func (s *splitter) html(n *ast.HTMLBlock) {
 	s.source, s.starts = source, starts
 }
 
+// locate moves s.line on to where a node starts.
 func (s *splitter) locate(node ast.Node) {
 	for ; node != nil && node.Type() == ast.TypeBlock; node = node.FirstChild() {
 		if node.Lines().Len() > 0 {

@@ -34,11 +34,24 @@ func newPainter(p theme.Palette) *painter {
 		LinkText:      colour(p.Accent),
 		Code:          glamour.StyleBlock{StylePrimitive: literal},
 		CodeBlock: glamour.StyleCodeBlock{Chroma: &glamour.Chroma{
-			Comment: colour(p.Faint), CommentPreproc: keyword,
-			Keyword: keyword, KeywordReserved: keyword, KeywordNamespace: keyword, KeywordType: name,
-			NameBuiltin: name, NameTag: name, NameClass: name, NameFunction: name, NameDecorator: keyword, NameAttribute: keyword,
-			LiteralString: literal, LiteralStringEscape: colour(p.Accent), LiteralNumber: colour(p.Accent),
-			GenericDeleted: colour(p.Bad), GenericInserted: colour(p.Good), GenericSubheading: colour(p.Faint),
+			Comment:             colour(p.Faint),
+			CommentPreproc:      keyword,
+			Keyword:             keyword,
+			KeywordReserved:     keyword,
+			KeywordNamespace:    keyword,
+			KeywordType:         name,
+			NameBuiltin:         name,
+			NameTag:             name,
+			NameClass:           name,
+			NameFunction:        name,
+			NameDecorator:       keyword,
+			NameAttribute:       keyword,
+			LiteralString:       literal,
+			LiteralStringEscape: colour(p.Accent),
+			LiteralNumber:       colour(p.Accent),
+			GenericDeleted:      colour(p.Bad),
+			GenericInserted:     colour(p.Good),
+			GenericSubheading:   colour(p.Faint),
 		}},
 	}}
 }
@@ -50,15 +63,21 @@ func (p *painter) paint(node ast.Node, source []byte, width int) (text.Line, err
 			Styles: p.styles, WordWrap: width, PreserveNewLines: true, InlineTableLinks: true,
 			HyperlinkMode: glamour.HyperlinkModeInline, ChromaFormatter: "terminal16m",
 		}
-		p.byWidth[width] = renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(glamour.NewRenderer(options), 1000)))
+		nodes := util.Prioritized(glamour.NewRenderer(options), 1000)
+		p.byWidth[width] = renderer.NewRenderer(renderer.WithNodeRenderers(nodes))
 	}
 	document := ast.NewDocument()
 	document.AppendChild(document, node)
 	p.out.Reset()
 	err := p.byWidth[width].Render(&p.out, source, document)
-	line := text.Parse(undisguise(p.out.String()))
-	start := strings.LastIndexByte(line.Text[:len(line.Text)-len(strings.TrimLeft(line.Text, "\n "))], '\n') + 1
-	return line.Slice(start, len(strings.TrimRight(line.Text, "\n "))), err
+	return withoutBlankRows(text.Parse(undisguise(p.out.String()))), err
+}
+
+// withoutBlankRows drops those at both ends, and keeps the first row's indent.
+func withoutBlankRows(line text.Line) text.Line {
+	firstLetter := len(line.Text) - len(strings.TrimLeft(line.Text, "\n "))
+	start := strings.LastIndexByte(line.Text[:firstLetter], '\n') + 1
+	return line.Slice(start, len(strings.TrimRight(line.Text, "\n ")))
 }
 
 // colourable remembers which languages Chroma knows: it is slow to find out that it doesn't.

@@ -15,10 +15,10 @@ import (
 	"billet/ui/text"
 )
 
-// Glamour undoes entities and backslashes, also in code and also twice, and
-// passes escape sequences on. So it gets a copy of each block in which that is
-// done and made safe already, with & and \ disguised as code points that
-// text.Clean lets nothing else have.
+// Glamour decodes entities and backslash escapes, even in code and sometimes twice,
+// and lets escape sequences through. So it is given a copy of each block that is
+// already decoded and cleaned. In the copy, & and \ are disguised as two code points
+// that text.Clean removes from all other text.
 var (
 	disguise   = strings.NewReplacer("&", "\ufdd0", `\`, "\ufdd1").Replace
 	undisguise = strings.NewReplacer("\ufdd0", "&", "\ufdd1", `\`).Replace
@@ -63,7 +63,8 @@ func (c *copier) inlines(to, from ast.Node) ast.Node {
 	for node := from.FirstChild(); node != nil; node = node.NextSibling() {
 		switch n := node.(type) {
 		case *ast.Text:
-			if c.text(to, unescape(n.Value(c.from))); n.HardLineBreak() {
+			c.text(to, unescape(n.Value(c.from)))
+			if n.HardLineBreak() {
 				c.breakLine(to)
 			} else if n.SoftLineBreak() && !joinsUnspaced(n, c.from) {
 				c.text(to, " ")
@@ -102,8 +103,12 @@ func (c *copier) breakLine(parent ast.Node) {
 // joinsUnspaced reports whether a line ends between two characters of Japanese or Chinese.
 func joinsUnspaced(n *ast.Text, source []byte) bool {
 	next, ok := n.NextSibling().(*ast.Text)
-	return ok && n.Segment.Len() > 0 && next.Segment.Len() > 0 &&
-		util.IsEastAsianWideRune(util.ToRune(source, n.Segment.Stop-1)) && util.IsEastAsianWideRune(util.ToRune(source, next.Segment.Start))
+	if !ok || n.Segment.Len() <= 0 || next.Segment.Len() <= 0 {
+		return false
+	}
+	before := util.ToRune(source, n.Segment.Stop-1)
+	after := util.ToRune(source, next.Segment.Start)
+	return util.IsEastAsianWideRune(before) && util.IsEastAsianWideRune(after)
 }
 
 // link adds a link, which Glamour is given by its number: an address could hold anything.
@@ -128,7 +133,7 @@ func (c *copier) image(parent ast.Node, alt, address string) {
 	}
 }
 
-// tag keeps what a piece of HTML within a line shows by itself.
+// tag copies the inline HTML tags that show something by themselves: breaks and images.
 func (c *copier) tag(parent ast.Node, written string) {
 	tokens := xhtml.NewTokenizer(strings.NewReader(written))
 	tokens.Next()
@@ -149,7 +154,8 @@ func (c *copier) tag(parent ast.Node, written string) {
 func plainText(parent ast.Node, source []byte) string {
 	var words strings.Builder
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		switch n, ok := node.(*ast.Text); {
+		n, ok := node.(*ast.Text)
+		switch {
 		case !ok:
 			words.WriteString(plainText(node, source))
 		case n.IsRaw():
