@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"billet/cmd/cli"
+	_ "billet/internal/ballast" // spares the start two garbage collections
 	"billet/storage"
 	"billet/storage/driver/cassandra"
 	"billet/storage/driver/couchdb"

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"net"
 	"path/filepath"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"billet/cmd/sshd"
-	"billet/internal/ballast"
 	"billet/internal/config"
 	"billet/internal/web"
 	"billet/storage"
@@ -48,7 +48,7 @@ func (a *app) buildCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		ballast.Add()
+		debug.SetGCPercent(150) // rendering makes garbage fast
 		report, finish := a.progress()
 		built, err := web.Build(ctx, store, site(), args[0], report)
 		if finish(); err != nil {
