@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"billet/internal/userfile"
+	"billet/internal/disk"
 	"billet/model"
 	"billet/storage/blog"
 	"billet/ui/text"
@@ -30,7 +30,7 @@ func (a *app) albumCommands() *cobra.Command {
 	add := a.onBlog("add ALBUM FILE...", "Add JPEG, PNG, GIF or WebP photos to an album, which is made if need be", 2, -1, func(ctx context.Context, b *blog.Blog, args []string) error {
 		for _, name := range args[1:] {
 			var photo model.Photo
-			data, err := userfile.ReadImage(name)
+			data, err := disk.ReadImage(name)
 			if err == nil {
 				photo, err = b.Albums().AddPhoto(ctx, args[0], caption, data)
 			}
@@ -64,7 +64,7 @@ func (a *app) albumCommands() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return userfile.Write(args[2], data)
+		return disk.Create(args[2], data)
 	})
 	for _, c := range []*cobra.Command{show, save} {
 		c.Flags().StringVar(&of, "of", "", "the `HANDLE` of the friend whose album it is")

@@ -18,7 +18,7 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/pelletier/go-toml/v2"
 
-	"billet/internal/atomicfile"
+	"billet/internal/disk"
 	"billet/internal/plain"
 	"billet/model"
 	"billet/storage"
@@ -168,7 +168,7 @@ func (f Folders) Change(change func(*Config)) (Config, error) {
 	} else if again, _ := toml.Marshal(patched); !bytes.Equal(again, fresh) {
 		data = fresh
 	}
-	if err := atomicfile.Write(f.File(), data); err != nil {
+	if err := disk.ReplacePrivate(f.File(), data); err != nil {
 		return Config{}, fmt.Errorf("the settings can't be saved: %w", err)
 	}
 	return f.withDefaults(after), nil

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"billet/internal/disk"
 	"billet/internal/postfile"
 	"billet/model"
 	"billet/storage"
@@ -272,21 +273,7 @@ func (out *exporter) write(name string, data []byte) error {
 	if out.DryRun {
 		return nil
 	}
-	mode, temp := fs.FileMode(0o644), path.Join(path.Dir(name), "."+model.NewID()+".tmp")
-	if info, err := out.root.Stat(name); err == nil {
-		mode = info.Mode().Perm()
-	}
-	err := out.root.MkdirAll(path.Dir(name), 0o755)
-	if err == nil {
-		err = out.root.WriteFile(temp, data, mode)
-	}
-	if err == nil {
-		err = out.root.Rename(temp, name)
-	}
-	if err != nil {
-		_ = out.root.Remove(temp)
-	}
-	return err
+	return disk.Replace(out.root, name, data, disk.Public)
 }
 
 // scaffold gives a folder that was empty the least that Hugo needs to build it.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"billet/internal/atomicfile"
+	"billet/internal/disk"
 	"billet/internal/postfile"
 	"billet/model"
 	"billet/storage/blog"
@@ -66,7 +66,7 @@ func (h *History) HandOver(text Unsaved) (*Handover, []byte, error) {
 		err = f.Taken(data, text)
 	}
 	if err == nil {
-		err = atomicfile.Write(f.Path, data)
+		err = disk.ReplacePrivate(f.Path, data)
 	}
 	if err != nil {
 		f.Close()
@@ -87,7 +87,7 @@ func (f *Handover) Taken(data []byte, text Unsaved) error {
 	if err := write(f.textPath(), text); err != nil {
 		return err
 	}
-	return atomicfile.Write(f.sumPath(), []byte(model.SHA256(data)))
+	return disk.ReplacePrivate(f.sumPath(), []byte(model.SHA256(data)))
 }
 
 // Close gives the file up. What is saved there and not taken is offered at the next start.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"billet/internal/atomicfile"
+	"billet/internal/disk"
 	"billet/internal/trash"
 	"billet/model"
 	"billet/storage/blog"
@@ -164,7 +164,7 @@ func write[R record](path string, r R) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, data)
+	return disk.ReplacePrivate(path, data)
 }
 
 func read[R record](path string) (r R, err error) {

@@ -19,7 +19,7 @@ import (
 	"sync"
 	"time"
 
-	"billet/internal/atomicfile"
+	"billet/internal/disk"
 	"billet/model"
 	"billet/storage"
 	"billet/storage/blog"
@@ -95,7 +95,7 @@ func (b *bin) keep(things []change.Trashed) error {
 	for _, thing := range things {
 		// Kept apart, the bytes of images don't slow a listing down.
 		if thing.Row != nil && blog.FileIDOf(thing.Row.RowKey) != "" {
-			if err := atomicfile.Write(chunkPath(b.dir, thing.Row.RowKey), thing.Row.Value); err != nil {
+			if err := disk.ReplacePrivate(chunkPath(b.dir, thing.Row.RowKey), thing.Row.Value); err != nil {
 				return err
 			}
 			thing.Row = &storage.Row{RowKey: thing.Row.RowKey, Rev: thing.Row.Rev}
@@ -123,10 +123,10 @@ func (b *bin) create() error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.Write(filepath.Join(dir, thingsFile), nil); err != nil {
+	if err := disk.ReplacePrivate(filepath.Join(dir, thingsFile), nil); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(filepath.Join(dir, aboutFile), about); err != nil {
+	if err := disk.ReplacePrivate(filepath.Join(dir, aboutFile), about); err != nil {
 		return err
 	}
 	b.dir = dir

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"billet/internal/userfile"
+	"billet/internal/disk"
 	"billet/model"
 	"billet/storage/blog"
 )
@@ -136,7 +136,7 @@ func restoreFiles(item Item, restored *blog.Restored) error {
 		if err := os.MkdirAll(filepath.Dir(thing.File.Path), 0o755); err != nil {
 			return err
 		}
-		err := userfile.Write(thing.File.Path, thing.File.Data)
+		err := disk.Create(thing.File.Path, thing.File.Data)
 		if errors.Is(err, fs.ErrExist) {
 			restored.Partly = true
 			restored.Notes = append(restored.Notes, "another file is at "+thing.File.Path+" now, and stays")

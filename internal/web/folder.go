@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
+
+	"billet/internal/disk"
 )
 
 const (
@@ -98,15 +100,24 @@ func (f *folder) save(complete bool) error {
 	if err != nil {
 		return err
 	}
+	if err := journal.Close(); err != nil {
+		return err
+	}
 	var data bytes.Buffer
-	err = errors.Join(journal.Close(), gob.NewEncoder(&data).Encode(f.ledger), f.root.WriteFile(ledgerFile+"-new", data.Bytes(), 0o644))
-	if err == nil {
-		err = f.root.Rename(ledgerFile+"-new", ledgerFile)
+	if err := gob.NewEncoder(&data).Encode(f.ledger); err != nil {
+		return err
 	}
-	if err == nil {
-		err = f.root.Remove(journalFile)
+	if err := disk.Replace(f.root, ledgerFile, data.Bytes(), disk.Public); err != nil {
+		return err
 	}
-	return err
+	// A build that was killed at this step left a ledger, which may name posts that are withdrawn by now.
+	leftovers, _ := fs.Glob(f.root.FS(), disk.TempPattern) // the pattern is valid
+	for _, name := range leftovers {
+		if err := f.root.Remove(name); err != nil {
+			return err
+		}
+	}
+	return f.root.Remove(journalFile)
 }
 
 func (f *folder) locked(change func()) {
@@ -154,8 +165,8 @@ func (f *folder) inspect(file string) (ownership, written) {
 }
 
 // intact reports whether files are as billet wrote them.
-func (f *folder) intact(files ...string) bool {
-	for _, file := range files {
+func (f *folder) intact(names ...string) bool {
+	for _, file := range names {
 		if whose, was := f.inspect(file); whose != ours || was.Unsure {
 			return false
 		}

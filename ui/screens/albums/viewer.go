@@ -6,8 +6,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"billet/internal/disk"
 	"billet/internal/refs"
-	"billet/internal/userfile"
 	"billet/model"
 	"billet/ui/keys"
 	"billet/ui/screen"
@@ -92,7 +92,7 @@ func (v *viewer) Act(a *keys.Action) bool {
 			if err != nil {
 				return err
 			}
-			return userfile.Write(name, data)
+			return disk.Create(name, data)
 		})
 	case a == keys.Caption && v.own():
 		v.ask("Caption", "Caption", photo.Caption, "Saved", index, func(ctx context.Context, caption string) error {
@@ -121,7 +121,7 @@ func (v *viewer) ask(title, label, value, notice string, index int, do func(cont
 func (v *viewer) add(path string) {
 	v.lastDir = filepath.Dir(path)
 	v.ask("Add "+filepath.Base(path), "Caption", "", "Added, without its location", len(v.photos), func(ctx context.Context, caption string) error {
-		data, err := userfile.ReadImage(path)
+		data, err := disk.ReadImage(path)
 		if err == nil {
 			_, err = v.Blog.Albums().AddPhoto(ctx, v.album.Name, caption, data)
 		}

@@ -11,7 +11,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"billet/internal/userfile"
+	"billet/internal/disk"
 	"billet/storage"
 	"billet/storage/compare"
 	"billet/ui/keys"
@@ -116,7 +116,7 @@ func (r *results) save() {
 			if strings.HasSuffix(name, ".json") {
 				data, err = json.MarshalIndent(result, "", "  ")
 			}
-			return errors.Join(err, userfile.Write(name, data))
+			return errors.Join(err, disk.Create(name, data))
 		}, func() {})
 		return nil
 	}, field)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"billet/internal/atomicfile"
+	"billet/internal/disk"
 	"billet/internal/web"
 	"billet/ui/screen"
 )
@@ -24,7 +24,7 @@ func (e *editor) showInBrowser() {
 	screen.Load(&e.Base, new(screen.Task), func(ctx context.Context) (string, error) {
 		page, err := web.Preview(ctx, blog, site, edit.Post)
 		if err == nil {
-			err = atomicfile.Write(path, page)
+			err = disk.ReplacePrivate(path, page)
 		}
 		if err != nil {
 			return "", err

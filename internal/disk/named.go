@@ -1,5 +1,4 @@
-// Package userfile reads and writes the files that a user names.
-package userfile
+package disk
 
 import (
 	"errors"
@@ -9,7 +8,7 @@ import (
 	"billet/model"
 )
 
-// ReadImage reads a file, but only as much as shows that it is over the limit.
+// ReadImage reads a file that the user names, but only as much as shows that it is over the limit.
 func ReadImage(name string) ([]byte, error) {
 	file, err := os.Open(name)
 	if err != nil {
@@ -19,8 +18,8 @@ func ReadImage(name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, model.MaxFileBytes+1))
 }
 
-// Write makes a new file, and replaces none.
-func Write(name string, data []byte) error {
+// Create writes a new file that the user names, and fails if there is one already.
+func Create(name string, data []byte) error {
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
