@@ -236,7 +236,7 @@ func (o *operator) drawRestore() order {
 			})
 		})
 	}
-	return order{args: []string{"trash", "restore", name}, publishes: publishes}
+	return order{args: []string{"trash", "restore", name, "--yes"}, publishes: publishes}
 }
 
 func (o *operator) step() {

@@ -76,6 +76,12 @@ func TestCheckRepairsTwinsAndStrays(t *testing.T) {
 			_, err = store.Driver.PutPosts(ctx, []storage.PostWrite{{New: &old}})
 			must(t, err)
 
+			for _, twin := range []model.Post{old, post} {
+				if err := ann.Delete(ctx, twin.Head); !errors.Is(err, storage.ErrInvalid) {
+					t.Fatalf("deleting the twin %s gave %v", twin.Slug, err)
+				}
+			}
+
 			unsaved, discarded := model.NewPost(), model.NewPost()
 			for _, p := range []model.Post{unsaved, discarded} {
 				must(t, ann.Images().Attach(ctx, p.Head, model.Attachment{Ref: "sea.png"}, storagetest.Picture(1000)))

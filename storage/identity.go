@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -18,6 +19,8 @@ type Identity struct {
 	ID string `json:"id"`
 	// Former are the URLs of the stores that the blog has moved from, the first one first.
 	Former []string `json:"former,omitempty"`
+	// Joined are the IDs of other blogs whose posts were copied into this one.
+	Joined []string `json:"joined,omitempty"`
 }
 
 // Identity reads the blog's. One that was never copied has the zero Identity.
@@ -48,8 +51,20 @@ func (s *Store) SetIdentity(ctx context.Context, identity Identity) error {
 		}
 		item.Value.ID = identity.ID
 		if identity.Former != nil {
-			item.Value.Former = identity.Former
+			item.Value = identity
 		}
+		return nil
+	})
+}
+
+// NoteJoined records that another blog's posts are being copied in, which doesn't make the two one.
+func (s *Store) NoteJoined(ctx context.Context, otherID string) error {
+	return identities.Update(ctx, s.Driver, "", OnlyKey, func(item *Item[Identity]) error {
+		if slices.Contains(item.Value.Joined, otherID) {
+			return ErrUnchanged
+		}
+		item.Value.ID = cmp.Or(item.Value.ID, model.NewID())
+		item.Value.Joined = append(item.Value.Joined, otherID)
 		return nil
 	})
 }

@@ -239,6 +239,8 @@ func (s *Store) timed(ctx context.Context, limit time.Duration, do func(context.
 		failure = *known
 	} else if time.Since(start) >= limit {
 		failure.Reason = "no answer within " + limit.String()
+	} else if strings.Contains(failure.Reason, "x509: ") { // several clients flatten their errors to text
+		failure.Next = "check the host's name, and name a private authority's certificate with ca=FILE"
 	}
 	failure.Store = s.Name
 	s.down.Store(errors.Is(&failure, ErrUnavailable))

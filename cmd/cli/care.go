@@ -42,6 +42,7 @@ func carryOut[R any](ctx context.Context, a *app, f care, plan change.Plan[R], q
 	if err != nil {
 		return result, err
 	}
+	a.binBefore = h.Trash.LastID()
 	defer a.clearProgress()
 	return plan.Run(ctx, h, report)
 }
@@ -55,8 +56,13 @@ func (a *app) printPlan(changes change.Changes) error {
 	}
 	say("On %s, this would %s.", changes.Store.Name, changes.Summary())
 	warnIfDrastic(changes)
-	say("That was a dry run: nothing has changed.")
+	a.sayDryRun()
 	return errDryRun
+}
+
+func (a *app) sayDryRun() {
+	_ = a.out.Flush() // the last flush reports it
+	say("That was a dry run: nothing has changed.")
 }
 
 func warnIfDrastic(changes change.Changes) {
@@ -94,8 +100,28 @@ func confirm(yes bool, question string) error {
 
 // mentionTrash tells a person where things have gone. A job from cron would mail it every time.
 func (a *app) mentionTrash(changes change.Changes) {
-	if changes.Destroys() && isTerminal(os.Stderr) {
-		_ = a.out.Flush() // the last flush reports it
-		say("What was removed or replaced stays in the trash for %d days; see billet trash list.", trash.Days)
+	if isTerminal(os.Stderr) {
+		a.sayHowToUndo(changes)
+	}
+}
+
+func (a *app) sayHowToUndo(changes change.Changes) {
+	h, err := a.history()
+	if err != nil || !changes.Destroys() || h.Trash.LastID() == a.binBefore {
+		return
+	}
+	_ = a.out.Flush() // the last flush reports it
+	say("For %d days, billet trash restore %s brings back what was removed or replaced.", trash.Days, h.Trash.LastID())
+}
+
+// mostNamed is how many steps are named outside a dry run.
+const mostNamed = 10
+
+func saySteps(steps []change.Step) {
+	for _, step := range steps[:min(len(steps), mostNamed)] {
+		say("  %s", step)
+	}
+	if len(steps) > mostNamed {
+		say("  and %d more", len(steps)-mostNamed)
 	}
 }

@@ -37,6 +37,8 @@ type app struct {
 	// use is what the command at hand does with the store in use.
 	use    use
 	opened []*storage.Store
+	// binBefore is the trash's newest bin from before the command's own work.
+	binBefore string
 }
 
 // usageError is a command line that makes no sense.

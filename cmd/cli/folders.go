@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 
@@ -24,6 +26,13 @@ func (a *app) folderCommands() []*cobra.Command {
 		finish()
 		return a.counted(counts, o.DryRun, err)
 	})
+	// A mistyped path alone starts no blog.
+	in.PreRunE = func(_ *cobra.Command, paths []string) error {
+		if _, err := os.Stat(paths[0]); errors.Is(err, fs.ErrNotExist) && len(paths) == 1 {
+			return fmt.Errorf("%s: no such file or directory", paths[0])
+		}
+		return nil
+	}
 	out := a.onBlog("export DIR", "Write every post as Markdown, with its images", 1, 1, func(ctx context.Context, b *blog.Blog, args []string) error {
 		if format != "" && !slices.Contains(folder.Formats, format) {
 			return usageError{fmt.Errorf("--format is hugo or jekyll, not %q", format)}
@@ -73,8 +82,9 @@ func (a *app) counted(counts folder.Counts, dryRun bool, err error) error {
 	if err != nil && counts == (folder.Counts{}) {
 		return err
 	}
-	if result(a, counts, counts.String()); dryRun {
-		say("That was a dry run: nothing has changed.")
+	result(a, counts, counts.String())
+	if dryRun {
+		a.sayDryRun()
 	}
 	if err == nil && counts.Failed > 0 {
 		return errReported
@@ -91,7 +101,7 @@ func (a *app) sync(ctx context.Context, b *blog.Blog, dir string, o folder.SyncO
 		result(a, synced, "In:  "+synced.In.String(), "Out: "+synced.Out.String())
 		switch conflicts := len(synced.Conflicts); {
 		case o.DryRun:
-			say("That was a dry run: nothing has changed.")
+			a.sayDryRun()
 		case conflicts > 0 && !asked && !a.json && isTerminal(os.Stdin) && isTerminal(os.Stdout):
 			if err := a.open(ctx, screen.ToSync{Conflicts: synced.Conflicts}); err != nil {
 				return err

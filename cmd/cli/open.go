@@ -170,6 +170,9 @@ func (a *app) blog(ctx context.Context) (*blog.Blog, error) {
 			return nil, err
 		}
 	}
+	if handle != model.DefaultOwner && a.use == starts { // a new blog would have no such author
+		store.MustExist = true
+	}
 	b := blog.New(store, handle, a.historyOf(handle))
 	return b, b.CheckAuthor(ctx)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -47,33 +48,55 @@ func (a *app) copyCommand() *cobra.Command {
 		} else if overwrite {
 			mode = migrate.Overwrite
 		}
-		plan, err := migrate.PlanCopy(ctx, from, to, mode, report)
-		if err != nil {
-			return err
-		}
-		copied, err := carryOut(ctx, a, flags, plan, "", report)
-		if err != nil {
-			return err
-		}
-		for _, step := range plan.Steps {
-			if step.Action == change.Leave {
-				say("%s", step.DescribeLeft())
-			}
-		}
-		result(a, copied, copied.String())
-		a.mentionTrash(plan.Changes)
-		if copied.Extra > 0 {
-			say("%s has %d that %s lacks; --mirror removes those.", to.Name, copied.Extra, from.Name)
-		}
-		_ = warnIfMoved(ctx, from) // the copy is made
-		if copied.Kept > 0 {
-			return fmt.Errorf("%d differ in %s, and were left as they are; --overwrite replaces them", copied.Kept, to.Name)
-		}
-		return nil
+		return a.copy(ctx, from, to, mode, flags, report)
 	})
 	c.Flags().BoolVar(&overwrite, "overwrite", false, "replace what differs in TO")
 	c.Flags().BoolVar(&mirror, "mirror", false, "do that, and also remove from TO what FROM lacks")
 	return flags.addTo(c)
+}
+
+func (a *app) copy(ctx context.Context, from, to *storage.Store, mode migrate.Mode, flags care, report storage.Report) error {
+	plan, err := migrate.PlanCopy(ctx, from, to, mode, report)
+	if err != nil {
+		return err
+	}
+	// A copy onto the blog in use is a restore, or else a backup with FROM and TO swapped.
+	_, inUse, _ := a.config.Resolve(a.storeName())
+	restoring, question := to.Address.Is(inUse), ""
+	if grave := plan.Grave(); restoring && len(grave) > 0 && !flags.dryRun {
+		a.clearProgress()
+		say("On %s, the store in use, this will:", to.Name)
+		saySteps(grave)
+		if isTerminal(os.Stdin) {
+			question = "Go on?"
+		}
+	}
+	copied, err := carryOut(ctx, a, flags, plan, question, report)
+	if err != nil {
+		return err
+	}
+	for _, step := range plan.Steps {
+		if step.Action == change.Leave {
+			say("%s", step.DescribeLeft())
+		}
+	}
+	result(a, copied, copied.String())
+	if restoring || isTerminal(os.Stderr) {
+		a.sayHowToUndo(plan.Changes)
+	}
+	_ = warnIfMoved(ctx, from) // the copy is made
+	switch {
+	case copied.AnotherBlog && copied.Kept > 0:
+		return fmt.Errorf("%s holds another blog, and %d of its own were left as they are", to.Name, copied.Kept)
+	case copied.AnotherBlog:
+		say("%s held another blog, and now has the posts of both.", to.Name)
+	case copied.Extra > 0:
+		say("%s has %d that %s lacks; --mirror removes those.", to.Name, copied.Extra, from.Name)
+	}
+	if copied.Kept > 0 {
+		return fmt.Errorf("%d differ in %s, and were left as they are; --overwrite replaces them", copied.Kept, to.Name)
+	}
+	return nil
 }
 
 func (a *app) diffCommand() *cobra.Command {

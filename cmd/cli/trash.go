@@ -19,7 +19,10 @@ import (
 func (a *app) trashCommand() *cobra.Command {
 	short := fmt.Sprintf("List what was deleted or overwritten on this machine in the last %d days", trash.Days)
 	list := command("list", short, 0, 0, a.listTrash)
-	restore := command("restore SLUG|ID...", "Bring a post back whole, or all that one command removed", 1, -1, a.restoreAll)
+	var yes bool
+	run := func(ctx context.Context, names []string) error { return a.restoreAll(ctx, names, yes) }
+	restore := command("restore SLUG|ID...", "Bring a post back whole, or all that one command removed", 1, -1, run)
+	restore.Flags().BoolVarP(&yes, "yes", "y", false, "don't ask before replacing a post that has changed since")
 	restore.ValidArgsFunction = a.completeTrash
 	c := family("trash", "What was deleted or overwritten", list, restore)
 	c.RunE = list.RunE
@@ -56,8 +59,8 @@ func (a *app) listTrash(context.Context, []string) error {
 			row += t.Accent.Paint(text.Clean(it.Slug())) + "  "
 		}
 		row += text.Clean(it.Name())
-		if it.Holds() != "" && it.Holds() != it.Name() {
-			row += t.Faint.Paint("  with " + it.Holds())
+		if it.Holds() != "" {
+			row += t.Faint.Paint("  (" + it.Holds() + ")")
 		}
 		value := trashJSON{it.ID, it.Slug(), it.Name(), it.Event(), it.Holds(), it.Store, it.Cause, it.At.Format(time.RFC3339)}
 		result(a, value, append(rows, row)...)
@@ -79,7 +82,7 @@ func (a *app) completeTrash(*cobra.Command, []string, string) (slugs []string, _
 	return slices.Compact(slugs), cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) restoreAll(ctx context.Context, names []string) error {
+func (a *app) restoreAll(ctx context.Context, names []string, yes bool) error {
 	handle, err := a.author()
 	if err != nil {
 		return err
@@ -100,18 +103,39 @@ func (a *app) restoreAll(ctx context.Context, names []string) error {
 		if err != nil {
 			return err
 		}
-		err = trash.Restore(ctx, blog.New(store, handle, h), choice, false, func(o trash.Outcome) {
-			a.printRestored(o, store.Current().Name)
-			partly = partly || o.Partly
-		})
+		whole, err := a.restore(ctx, blog.New(store, handle, h), choice, yes)
 		if err != nil {
 			return err
 		}
+		partly = partly || !whole
 	}
 	if partly {
-		return errors.New("what has changed since stays as it is; restoring a post by its slug replaces it all the same")
+		return errors.New("what has changed since stays as it is; a post can still be restored by its slug")
 	}
 	return nil
+}
+
+// restore reports whether all of it came back. It asks before one post replaces a later version.
+func (a *app) restore(ctx context.Context, b *blog.Blog, choice trash.Choice, yes bool) (whole bool, _ error) {
+	whole, mustAsk := true, false
+	err := trash.Restore(ctx, b, choice, false, func(o trash.Outcome) {
+		if o.Changed && !choice.WholeBin {
+			mustAsk = true
+			return
+		}
+		a.printRestored(o, b.Name())
+		whole = whole && !o.Partly
+	})
+	if err != nil || !mustAsk {
+		return whole, err
+	}
+	item := choice.Items[0]
+	const question = "%s is on %s, in another version. Replace that with the one that went to the trash on %s (%s)?"
+	if err := confirm(yes, fmt.Sprintf(question, item.Slug(), b.Name(), text.Moment(item.At), item.Cause)); err != nil {
+		return false, err
+	}
+	choice.Replace = true
+	return a.restore(ctx, b, choice, yes)
 }
 
 // storeFor returns the store that an item was taken from, unless --store names another.

@@ -102,7 +102,7 @@ func (a *app) removeCommand() *cobra.Command {
 			return err
 		}
 		result(a, asJSON(post.Head))
-		say("Deleted %s from %s. For %d days, billet trash restore %[1]s brings it back.", post.Slug, b.Name(), trash.Days)
+		a.sayHowToRestore(post.Slug, b.Name())
 		return nil
 	}))
 }
@@ -127,4 +127,13 @@ func (a *app) renameTagCommand() *cobra.Command {
 		a.mentionTrash(plan.Changes)
 		return nil
 	}))
+}
+
+func (a *app) sayHowToRestore(slug, store string) {
+	command := "billet trash restore " + slug
+	if a.storeFlag != "" { // the slug alone would mean the usual store's post
+		h, _ := a.history() // the post's author has just used it
+		command = "billet trash restore " + h.Trash.LastID()
+	}
+	say("Deleted %s from %s. For %d days, %s brings it back.", slug, store, trash.Days, command)
 }

@@ -35,6 +35,8 @@ type exporter struct {
 	drafts  bool
 	// unrecorded is set once the store has refused to note a file.
 	unrecorded bool
+	// met has the ids of the posts that have been gone through.
+	met map[string]bool
 	// home is where new files go.
 	home string
 	// shown has the images of the public posts that have been written so far.
@@ -49,8 +51,30 @@ func Export(ctx context.Context, b *blog.Blog, dir, format string, o Options) (C
 	}
 	defer s.root.Close()
 	out := &exporter{reporter: reporter{Options: o}, site: s, blog: b, format: format, drafts: true}
-	err = out.all(ctx)
+	if err := out.all(ctx); err != nil {
+		return out.counts, err
+	}
+	err = out.nameLeftovers(ctx)
 	return out.counts, err
+}
+
+// nameLeftovers reports the files of posts that are gone, which a generator would go on publishing.
+func (out *exporter) nameLeftovers(ctx context.Context) error {
+	for _, file := range slices.Sorted(maps.Keys(out.links.byFile)) {
+		origin := out.links.byFile[file].Value
+		if out.met[origin.PostID] || !out.holds(file) || !out.has(file) {
+			continue
+		}
+		_, alive, err := out.blog.GetByID(ctx, origin.PostID, origin.Slug)
+		if err != nil {
+			return err
+		}
+		if !alive {
+			name := strings.TrimPrefix(file, out.absolute(""))
+			out.tell(Entry{name, Skipped, origin.Slug, "its post is gone, but the file stays; billet sync --delete removes it"})
+		}
+	}
+	return nil
 }
 
 func openFolder(dir string, dryRun bool) (*site, error) {
@@ -73,7 +97,8 @@ func (out *exporter) all(ctx context.Context) (err error) {
 	if out.links, err = loadLinks(ctx, out.blog); err != nil {
 		return err
 	}
-	out.home, out.shown = out.findHome(), map[string]bool{}
+	out.home = out.findHome()
+	out.shown, out.met = map[string]bool{}, map[string]bool{}
 	present, _ := fs.Glob(out.root.FS(), "[^.]*")
 	total, _, _ := out.blog.Count(ctx, blog.Filter{})
 	done, allNew := 0, true
@@ -123,6 +148,7 @@ func (out *exporter) page(ctx context.Context, heads []model.Head, allNew *bool)
 	// A post's file here tells how to write it; failing that, the one it came from.
 	models, here := make([]storage.Item[blog.Origin], len(heads)), make([]bool, len(heads))
 	for i, head := range heads {
+		out.met[head.ID] = true
 		models[i] = out.blog.Origins().At(head.ID, "")
 		for _, l := range out.links.byPost[head.ID] {
 			if out.holds(l.Value.File) {

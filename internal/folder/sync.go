@@ -31,7 +31,7 @@ type Synced struct {
 
 // PlanSync plans to import a folder and export to it. The steps are the deletions.
 func PlanSync(ctx context.Context, b *blog.Blog, dir string, o SyncOptions) (plan change.Plan[Synced], _ error) {
-	if err := refuseMissing(ctx, b, dir, o.Delete); err != nil {
+	if err := refuseMissing(ctx, b, dir, o); err != nil {
 		return plan, err
 	}
 	changes, err := b.NewChanges(ctx, "sync with "+dir)
@@ -60,7 +60,7 @@ func PlanSync(ctx context.Context, b *blog.Blog, dir string, o SyncOptions) (pla
 }
 
 // refuseMissing keeps a folder that was moved or mistyped from being made afresh.
-func refuseMissing(ctx context.Context, b *blog.Blog, dir string, deleting bool) error {
+func refuseMissing(ctx context.Context, b *blog.Blog, dir string, o SyncOptions) error {
 	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -80,7 +80,9 @@ func refuseMissing(ctx context.Context, b *blog.Blog, dir string, deleting bool)
 	case known:
 		return fmt.Errorf("the folder %s is gone, so nothing was done; if it has moved, name its new place, "+
 			"and otherwise billet export writes it afresh", dir)
-	case deleting:
+	case o.DryRun && !o.Delete:
+		return fmt.Errorf("there is no folder %s; a sync would make it, and write the published posts there", dir)
+	case o.Delete:
 		return fmt.Errorf("there is no folder %s, so nothing was done; check the name", dir)
 	}
 	return nil

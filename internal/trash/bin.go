@@ -170,3 +170,13 @@ func (t *Trash) bins() (dirs []string) {
 	}
 	return dirs
 }
+
+// LastID returns the id of the newest bin of the author's own, or "".
+func (t *Trash) LastID() string {
+	entries, _ := os.ReadDir(t.own) // in the order of their names, and so of their times
+	if len(entries) == 0 {
+		return ""
+	}
+	_, id, _ := strings.Cut(entries[len(entries)-1].Name(), "-")
+	return id
+}

@@ -55,12 +55,21 @@ func (it Item) Name() string {
 	if post, _, found := it.Version(); found {
 		return post.Name()
 	}
+	var names []string
 	for _, thing := range it.Things {
 		if thing.File != nil {
-			return filepath.Base(thing.File.Path)
+			names = append(names, filepath.Base(thing.File.Path))
+		} else if name := blog.DescribeRow(*thing.Row); name != "" {
+			names = append(names, name)
 		}
 	}
-	return cmp.Or(it.Holds(), "stray data")
+	switch len(names) {
+	case 0:
+		return "stray data"
+	case 1:
+		return names[0]
+	}
+	return names[0] + ", and more"
 }
 
 // worthListing leaves out what is only bookkeeping. Undoing its bin brings that back too.

@@ -17,8 +17,10 @@ import (
 // Choice is some items to bring back together.
 type Choice struct {
 	Items []Item
-	// Undo says that they are all that one piece of work destroyed.
-	Undo bool
+	// WholeBin says that they are all that one piece of work destroyed.
+	WholeBin bool
+	// Replace lets them take the place of a post that has changed since.
+	Replace bool
 }
 
 // Find returns the newest item with a slug, or else all that is in the bin with
@@ -43,14 +45,16 @@ func (t *Trash) Undo(item Item) Choice {
 }
 
 func undo(id string, all []Item) Choice {
-	return Choice{Items: slices.DeleteFunc(all, func(it Item) bool { return it.ID != id }), Undo: true}
+	return Choice{Items: slices.DeleteFunc(all, func(it Item) bool { return it.ID != id }), WholeBin: true}
 }
 
 // Whole returns an item with what was removed of its post afterwards, as by the
-// second run of a mirror that was cut off.
+// second run of a mirror that was cut off. It replaces whatever version is there.
 func (t *Trash) Whole(item Item) Choice {
 	items, _ := t.all() // the bins that can't be read are others
-	return whole(item, items)
+	choice := whole(item, items)
+	choice.Replace = true
+	return choice
 }
 
 func whole(item Item, items []Item) Choice {
@@ -93,12 +97,15 @@ func (o Outcome) Describe(store string) string {
 	if holds := o.Item.Holds(); holds != "" {
 		words += ", with " + holds
 	}
+	if o.Replaced {
+		return words + ". The version that was there is in the trash."
+	}
 	return words + "."
 }
 
 // Restore brings items back into a store, and takes them out of the trash.
-// What they replace goes in. A post comes back as a draft if private is set, or
-// if it was taken from another store.
+// What they replace goes in. A post comes back as a draft if private is set. So does
+// one that was taken from another store, and that stays in the trash for its own.
 func Restore(ctx context.Context, b *blog.Blog, choice Choice, private bool, done func(Outcome)) error {
 	if len(choice.Items) == 0 {
 		return nil
@@ -107,7 +114,8 @@ func Restore(ctx context.Context, b *blog.Blog, choice Choice, private bool, don
 	if err != nil {
 		return err
 	}
-	restorer.Undo, restorer.Private = choice.Undo, private || !b.IsOrWasAt(ctx, choice.Items[0].URL)
+	foreign := !b.IsOrWasAt(ctx, choice.Items[0].URL)
+	restorer.Undo, restorer.Private = !choice.Replace, private || foreign
 	for _, item := range choice.Items {
 		restored, err := restorer.Restore(ctx, item.TrashEntry)
 		if err != nil {
@@ -116,7 +124,7 @@ func Restore(ctx context.Context, b *blog.Blog, choice Choice, private bool, don
 		if err := restoreFiles(item, &restored); err != nil {
 			return err
 		}
-		if !restored.Partly {
+		if !restored.Partly && !foreign {
 			if err := os.WriteFile(restoredPath(item.dir, item.PostID), nil, 0o600); err != nil {
 				return err
 			}

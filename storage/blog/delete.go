@@ -1,6 +1,7 @@
 package blog
 
 import (
+	"cmp"
 	"context"
 
 	"billet/model"
@@ -19,6 +20,9 @@ type deleting struct {
 func (b *Blog) PlanDelete(ctx context.Context, head model.Head) (plan change.Plan[model.Head], _ error) {
 	if !b.Owns(head) {
 		return plan, b.notMine(head)
+	}
+	if err := b.refuseTwin(ctx, head); err != nil {
+		return plan, err
 	}
 	parts, err := b.store.partsOf(ctx, head.ID)
 	if err != nil {
@@ -61,6 +65,9 @@ func (b *Blog) DeleteInto(ctx context.Context, bin change.Bin, head model.Head) 
 	case post.Rev != head.Rev:
 		return b.changedMeanwhile(post.Head)
 	}
+	if err := b.refuseTwin(ctx, post.Head); err != nil {
+		return err
+	}
 	// The trash is to hold nothing that a store which takes no writes still has.
 	if err := b.store.AwaitWrites(ctx); err != nil {
 		return err
@@ -91,6 +98,42 @@ func (b *Blog) DeleteInto(ctx context.Context, bin change.Bin, head model.Head) 
 		b.Inbox().retract(ctx, model.NewPosts, post.ID)
 	}
 	return nil
+}
+
+// refuseTwin keeps a post from taking along the comments of another with its id.
+// Only a post that was renamed can have one, under a slug that it has had.
+func (b *Blog) refuseTwin(ctx context.Context, post model.Head) error {
+	home, err := homes.Get(ctx, b.d, post.ID, storage.OnlyKey)
+	if err != nil || !home.Exists() {
+		return err
+	}
+	all, err := redirects.All(ctx, b.d, "")
+	if err != nil {
+		return err
+	}
+	slugs := []string{home.Value}
+	for _, redirect := range all {
+		if redirect.Value == post.ID && redirect.Key != home.Value {
+			slugs = append(slugs, redirect.Key)
+		}
+	}
+	others, err := b.d.GetPosts(ctx, slugs)
+	for slug, other := range others {
+		if other.ID == post.ID && other.Rev != post.Rev && slug != post.Slug && !other.Rev.InTransit() {
+			return b.refuseWhileTwins(ctx, post, slug)
+		}
+	}
+	return err
+}
+
+// refuseWhileTwins looks again, since the post may just have been renamed.
+func (b *Blog) refuseWhileTwins(ctx context.Context, post model.Head, twin string) error {
+	now, err := b.store.stored(ctx, post.Slug)
+	if err != nil || now.Rev != post.Rev {
+		return cmp.Or[error](err, b.changedMeanwhile(post))
+	}
+	const reason = "%q is a twin of %q, and the two share their comments and images"
+	return b.store.Fail(storage.ErrInvalid, "run billet check --repair first", reason, post.Slug, twin)
 }
 
 func (b *Blog) changedMeanwhile(post model.Head) error {

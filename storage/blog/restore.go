@@ -63,6 +63,10 @@ type Restored struct {
 	Notes []string
 	// Partly says that something was left in the trash.
 	Partly bool
+	// Changed says that Undo has left the post alone, as it has changed since.
+	Changed bool
+	// Replaced says that another version was there, which is in the trash now.
+	Replaced bool
 }
 
 func (r *Restored) note(format string, args ...any) {
@@ -97,7 +101,7 @@ func (r *Restorer) Restore(ctx context.Context, remains TrashEntry) (result Rest
 	}
 	thing, hasPost := remains.post(false)
 	if hasPost && r.Undo && !slices.Contains([]model.Revision{"", thing.By, thing.Post.Rev}, current.Rev) {
-		result.Post, result.Partly = current.Head, true
+		result.Post, result.Partly, result.Changed = current.Head, true, true
 		result.note("it has changed since, and stays as it is")
 		return result, nil
 	}
@@ -133,7 +137,7 @@ func (r *Restorer) post(ctx context.Context, thing change.Trashed, current model
 			result.Post = current.Head
 			return nil
 		}
-		old = &current.Head
+		old, result.Replaced = &current.Head, true
 		if err := change.Keep(r.store.Store, r.bin, []change.Trashed{change.TrashedPost(current, next.Rev)}); err != nil {
 			return err
 		}
@@ -194,7 +198,7 @@ func (r *Restorer) working(ctx context.Context, remains TrashEntry, base model.R
 		return err
 	}
 	if r.Undo && current.Rev != thing.By {
-		result.Partly = true
+		result.Partly, result.Changed = true, true
 		result.note("its waiting changes are others now, and stay")
 		return nil
 	}

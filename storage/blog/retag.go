@@ -33,7 +33,7 @@ func (ad Admin) PlanRenameTag(ctx context.Context, from, to string) (plan change
 		return plan, err
 	}
 	if len(heads) == 0 {
-		return plan, ad.store.Fail(storage.ErrNotFound, "see the tag list", "no post has the tag %q, spelled otherwise than %q", from, to)
+		return plan, ad.store.Fail(storage.ErrNotFound, "see the tag list", "no post has a tag %q to rename", from)
 	}
 	plan.Changes = change.Changes{Store: ad.store.Store, Cause: fmt.Sprintf("rename of #%s to #%s", from, to)}
 	for _, head := range heads {

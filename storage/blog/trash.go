@@ -3,6 +3,7 @@ package blog
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -130,4 +131,26 @@ func (s *core) rowsOf(ctx context.Context, family storage.Family, owner string) 
 		}
 		r.From = rows[len(rows)-1].Key
 	}
+}
+
+// DescribeRow says whose a row is or what it says, or returns "" if it is only bookkeeping.
+func DescribeRow(row storage.Row) string {
+	kind := rowKinds[row.Family]
+	switch row.Family {
+	case storage.Family(comments), storage.Family(walls):
+		note, _ := comments.Decode(row) // a damaged one is someone's
+		opening, _, _ := strings.Cut(strings.TrimSpace(note.Value.Text), "\n")
+		return fmt.Sprintf("%s by %s: %.60s", kind, note.Value.Writer(), opening)
+	case storage.Family(attachments):
+		image, _ := attachments.Decode(row)
+		return kind + " " + image.Value.Ref
+	case storage.Family(photos):
+		photo, _ := photos.Decode(row)
+		return strings.TrimSpace(kind + " " + photo.Value.Caption)
+	case storage.Family(secrets), storage.Family(pairs):
+		return kind + " of " + strings.Replace(row.Owner, " ", " and ", 1)
+	case storage.Family(albums), storage.Family(authors), storage.Family(redirects):
+		return kind + " " + row.Key
+	}
+	return ""
 }

@@ -46,6 +46,8 @@ type Step struct {
 	Kind string `json:"kind"`
 	Key  string `json:"key"`
 	Note string `json:"note,omitempty"`
+	// Publishes says that a draft is replaced by a public version.
+	Publishes bool `json:"publishes,omitempty"`
 }
 
 // PostKind is the Kind of a step that changes a post.
@@ -168,4 +170,14 @@ func (t Tally) String() string {
 		}
 	}
 	return strings.Join(parts, ", ")
+}
+
+// Grave returns the steps that readers will notice most: posts that go, and drafts that become public.
+func (c Changes) Grave() (steps []Step) {
+	for _, step := range c.Steps {
+		if step.removesPost() || step.Publishes {
+			steps = append(steps, step)
+		}
+	}
+	return steps
 }

@@ -57,3 +57,6 @@ func Keep(s *storage.Store, bin Bin, things []Trashed) error {
 	}
 	return nil
 }
+
+// Outdated is the By of what had been superseded long before it was destroyed. No revision equals it.
+const Outdated model.Revision = "-"

@@ -104,7 +104,7 @@ func (c *chooser) choosePosts() {
 			step.Note = gap.note("it is ")
 			c.staying[head.ID], c.elsewhere[head.ID] = true, gap.renamed()
 		case step.Action == change.Replace:
-			step.Note = gap.note("it was ")
+			step.Note, step.Publishes = gap.note("it was "), gap.second.Draft() && !gap.first.Draft()
 		}
 		if c.take(step) {
 			c.choice.posts = append(c.choice.posts, gap)

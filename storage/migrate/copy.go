@@ -32,6 +32,8 @@ type Copied struct {
 	// Kept differ, and Extra are in the target only. Both were left as they are.
 	Kept  int `json:"kept"`
 	Extra int `json:"extra"`
+	// AnotherBlog says that the target held one, which the posts have joined.
+	AnotherBlog bool `json:"another_blog,omitempty"`
 }
 
 func (c Copied) String() string {
@@ -61,6 +63,11 @@ func PlanCopy(ctx context.Context, from, to *storage.Store, mode Mode, report st
 	}
 	if _, err := from.State(ctx); err != nil {
 		return plan, err
+	}
+	if mode != Add {
+		if err := refuseLeftBehind(ctx, from); err != nil {
+			return plan, err
+		}
 	}
 	_ = from.Recover(ctx) // a source that is locked or read-only has nothing to finish
 	plan.Store, plan.Cause = to, [...]string{"copy", "overwrite", "mirror"}[mode]+" from "+from.Name
@@ -102,7 +109,7 @@ func (c *copying) planGaps(ctx context.Context, plan change.Plan[Copied], report
 	}
 	same, err := sameBlog(ctx, c.from, c.to, g)
 	if err == nil && c.mode != Add {
-		err = refuseUnfit(ctx, c.from, c.to, g, same)
+		err = refuseUnfit(c.from, c.to, g, same)
 	}
 	if err == nil && c.mode == Mirror {
 		err = refuseEvicting(ctx, c.from)
@@ -115,8 +122,9 @@ func (c *copying) planGaps(ctx context.Context, plan change.Plan[Copied], report
 	plan.Work = func(ctx context.Context, bin change.Bin, report storage.Report) (Copied, error) {
 		c.tally.report = report
 		c.result = Copied{Posts: len(g.firstIDs), Same: g.same, Kept: chosen.kept, Extra: chosen.extra}
-		if same {
-			if err := c.shareIdentity(ctx); err != nil {
+		c.result.AnotherBlog = !same && len(g.firstIDs) > 0 && len(g.secondIDs) > 0
+		if same || c.result.AnotherBlog {
+			if err := c.shareIdentity(ctx, same); err != nil {
 				return c.result, err
 			}
 		}
@@ -129,11 +137,15 @@ func (c *copying) planGaps(ctx context.Context, plan change.Plan[Copied], report
 	return plan, nil
 }
 
-// shareIdentity lets the two be known for one blog when they share no post any more.
-func (c *copying) shareIdentity(ctx context.Context) error {
+// shareIdentity lets the two be known for one blog when they share no post any more,
+// or for two although they do.
+func (c *copying) shareIdentity(ctx context.Context, same bool) error {
 	identity, err := c.from.EnsureIdentity(ctx)
 	if err != nil { // the source may only be read
 		return ctx.Err()
+	}
+	if !same {
+		return c.to.NoteJoined(ctx, identity.ID)
 	}
 	return c.to.SetIdentity(ctx, storage.Identity{ID: identity.ID})
 }
@@ -287,7 +299,7 @@ func (c *copying) closeCounters(ctx context.Context, wanted func(counterGap) boo
 // everything copies to a blank target as it reads, in flat memory.
 func (c *copying) everything(ctx context.Context, _ change.Bin, report storage.Report) (Copied, error) {
 	c.tally.report = report
-	if err := c.shareIdentity(ctx); err != nil {
+	if err := c.shareIdentity(ctx, true); err != nil {
 		return c.result, err
 	}
 	c.tally.start("Copying", 0)

@@ -41,7 +41,7 @@ func PlanMove(ctx context.Context, from, to *storage.Store, onlyCounters bool, r
 		err = m.planBlog(ctx, planned, &plan.Changes, report)
 	}
 	plan.Work = func(ctx context.Context, bin change.Bin, report storage.Report) (Moved, error) {
-		m.tally.report, m.bin = report, bin
+		m.tally.report, m.bin = report, outdatedBin{bin}
 		// The operator may have taken a while to agree.
 		now, err := m.look(ctx)
 		if err != nil {
@@ -190,7 +190,7 @@ func (m *move) planBlog(ctx context.Context, o outlook, changes *change.Changes,
 		if err != nil {
 			return err
 		}
-		return refuseUnfit(ctx, m.from, m.to, g, same)
+		return refuseUnfit(m.from, m.to, g, same)
 	}
 	// An earlier copy will do, if it has nothing of its own.
 	destroys := func(step change.Step) bool { return step.Action != change.Add && step.Kind != "counter" }
@@ -207,4 +207,17 @@ func (m *move) returning(ctx context.Context, target storage.State) (bool, error
 	}
 	identity, err := m.from.Identity(ctx)
 	return m.from.Address.Is(target.Peer) || slices.ContainsFunc(identity.Former, m.to.Address.Is), err
+}
+
+// outdatedBin takes what a store had from before the blog left it. Restoring that is
+// no undoing: its posts may have been withdrawn since, and its keys taken away.
+type outdatedBin struct{ change.Bin }
+
+func (b outdatedBin) Keep(things []change.Trashed) error {
+	for i, thing := range things {
+		if thing.Post != nil || thing.By != "" {
+			things[i].By = change.Outdated
+		}
+	}
+	return b.Bin.Keep(things)
 }

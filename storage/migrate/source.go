@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"billet/storage"
 )
@@ -56,21 +57,17 @@ func sameBlog(ctx context.Context, first, second *storage.Store, g *gaps) (bool,
 		}
 	}
 	switch {
-	case a.ID == "" || b.ID == "":
-		return shared > 0 || len(g.secondIDs) == 0, nil
-	case a.ID == b.ID:
+	case a.ID != "" && a.ID == b.ID, len(g.secondIDs) == 0 && b.ID == "":
 		return true, nil
+	case slices.Contains(b.Joined, a.ID):
+		return false, nil
 	}
-	// Two copies of an older blog may each have been given an identity. A few
-	// shared posts only show that one blog was once copied into the other.
-	return 2*shared >= len(g.secondIDs), nil
+	// A blog gets its identity at its first copy, so two copies of an older one may have none, or one each.
+	return shared > 0 && 2*shared >= min(len(g.firstIDs), len(g.secondIDs)), nil
 }
 
 // refuseUnfit is for work that replaces or removes what the target has.
-func refuseUnfit(ctx context.Context, from, to *storage.Store, g *gaps, same bool) error {
-	if err := refuseLeftBehind(ctx, from); err != nil {
-		return err
-	}
+func refuseUnfit(from, to *storage.Store, g *gaps, same bool) error {
 	if len(g.firstIDs) == 0 && len(g.secondIDs) > 0 {
 		return refuse(from, fmt.Sprintf("it has no posts, and %s has %d, which stay", to.Name, len(g.secondIDs)), emptyCauses)
 	}

@@ -119,6 +119,9 @@ func explain(err error) error {
 	if redis.IsAuthError(err) || redis.IsPermissionError(err) {
 		return storage.Refusal(storage.ErrDenied, err)
 	}
+	if redis.IsOOMError(err) {
+		return &storage.Error{Kind: storage.ErrUnavailable, Reason: err.Error(), Next: "the server is full; raise its maxmemory"}
+	}
 	return err
 }
 
