@@ -15,7 +15,8 @@ func FormatDate(date time.Time) string { return date.Format("2006-01-02T15:04:05
 func StoredDate(date time.Time) time.Time {
 	_, offset := date.Zone()
 	zone := time.UTC
-	if offset -= offset % 60; offset != 0 {
+	offset -= offset % 60 // RFC 3339 has no seconds in an offset
+	if offset != 0 {
 		zone = time.FixedZone("", offset)
 	}
 	return date.Truncate(time.Millisecond).In(zone)
@@ -87,9 +88,11 @@ func ParseDate(text string, zone *time.Location) (time.Time, error) {
 	}
 	switch {
 	case numbersOnlyDay.MatchString(tidy):
-		return time.Time{}, fmt.Errorf("the date %q doesn't say which is the day and which the month: write the year first, as in 2024-03-31", text)
+		const advice = "write the year first, as in 2024-03-31"
+		return time.Time{}, fmt.Errorf("the date %q doesn't say which is the day and which the month: %s", text, advice)
 	case namedZone.MatchString(tidy):
-		return time.Time{}, fmt.Errorf("the date %q names its zone by letters, which several zones share: write an offset, as in -08:00", text)
+		const reason = "the date %q names its zone by letters, which several zones share: write an offset, as in -08:00"
+		return time.Time{}, fmt.Errorf(reason, text)
 	}
 	return time.Time{}, fmt.Errorf("%q isn't a date: write it as in 2024-03-31 or 2024-03-31 18:30 +01:00", text)
 }

@@ -59,6 +59,10 @@ func isWordStart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r)
 
 // Unspaced reports whether r belongs to a script written without spaces.
 func Unspaced(r rune) bool {
-	return r >= 0x0E00 && (r == 'ー' ||
-		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+	const firstThai = 0x0E00 // none of the scripts begins earlier
+	return r >= firstThai && (r == 'ー' || unicode.In(r, unspacedScripts...))
+}
+
+var unspacedScripts = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
 }

@@ -53,19 +53,19 @@ func (h Head) Lists() []List {
 	return lists
 }
 
-// Cursor is a place in any list. The zero Cursor stands before the newest post.
+// Cursor is a position in any list. The zero Cursor stands before the newest post.
 type Cursor struct {
 	Millis int64
 	Slug   string
 }
 
-// Cursor returns the post's place.
+// Cursor returns the post's position in its lists.
 func (h Head) Cursor() Cursor { return Cursor{h.Date.UnixMilli(), h.Slug} }
 
 // IsZero reports whether c is the top of a list.
 func (c Cursor) IsZero() bool { return c.Slug == "" }
 
-// Compare orders places as lists do: newest first, ties by the slug's bytes.
+// Compare orders cursors as lists do: newest first, ties by the slug's bytes.
 func (c Cursor) Compare(d Cursor) int {
 	return cmp.Or(cmp.Compare(d.Millis, c.Millis), strings.Compare(c.Slug, d.Slug))
 }

@@ -42,7 +42,9 @@ func TestEveryTitleGetsAUsableSlug(t *testing.T) {
 }
 
 func TestUnsafeSlugsAreRefused(t *testing.T) {
-	for _, slug := range []string{"", ".", "..", "a/b", "a b", "A", "-a", "a.", "nul", "~x", "a\x00", "a%20", "e\u0301", strings.Repeat("a", 201)} {
+	for _, slug := range []string{
+		"", ".", "..", "a/b", "a b", "A", "-a", "a.", "nul", "~x", "a\x00", "a%20", "e\u0301", strings.Repeat("a", 201),
+	} {
 		if CheckSlug(slug) == nil {
 			t.Errorf("%q was accepted", slug)
 		}
@@ -74,7 +76,8 @@ func TestPublish(t *testing.T) {
 		{Head{Status: Draft, Date: future}, Head{Status: Scheduled, Date: future}},
 	} {
 		got := c.before
-		if got.Publish(now); got.Status != c.after.Status || !got.Date.Equal(c.after.Date) {
+		got.Publish(now)
+		if got.Status != c.after.Status || !got.Date.Equal(c.after.Date) {
 			t.Errorf("%v became %v", c.before, got)
 		}
 	}
@@ -117,7 +120,8 @@ func TestParseDate(t *testing.T) {
 		}
 	}
 	for text, cause := range map[string]string{
-		"01/02/2024": "which is the day", "2024-01-02 10:00 CST": "offset", "2024-02-30": "isn't a date", "soon": "isn't a date",
+		"01/02/2024": "which is the day", "2024-01-02 10:00 CST": "offset",
+		"2024-02-30": "isn't a date", "soon": "isn't a date",
 	} {
 		if _, err := ParseDate(text, zone); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want a word on %q", text, err, cause)

@@ -37,7 +37,12 @@ func (a Author) Check(now time.Time) error {
 	if a.Born != 0 && (a.Born < now.Year()-130 || a.Born > now.Year()) {
 		born = fmt.Errorf("%d is no year of birth", a.Born)
 	}
-	return cmp.Or(CheckHandle(a.Handle), CheckChars("the name", a.Name, MaxNameChars), CheckChars("the bio", a.Bio, MaxBioChars), born)
+	return cmp.Or(
+		CheckHandle(a.Handle),
+		CheckChars("the name", a.Name, MaxNameChars),
+		CheckChars("the bio", a.Bio, MaxBioChars),
+		born,
+	)
 }
 
 // Note is a comment, or a message on a wall. Its text is Markdown.
@@ -81,9 +86,17 @@ const (
 	Asking Relation = "asking"
 )
 
-// Describe says it in a few words; of a stranger, none.
+// Describe says it in a few words, or "" for a stranger.
 func (r Relation) Describe() string {
-	return map[Relation]string{Friend: "friend", Asked: "has your request", Asking: "wants to be your friend"}[r]
+	switch r {
+	case Friend:
+		return "friend"
+	case Asked:
+		return "has your request"
+	case Asking:
+		return "wants to be your friend"
+	}
+	return ""
 }
 
 // Album is a named set of photos.
@@ -101,7 +114,7 @@ type File struct {
 	Size int    `json:"size"`
 	// Type is an extension, such as jpg.
 	Type string `json:"type"`
-	// SHA256 is the SHA-256, in hex.
+	// SHA256 is in hex.
 	SHA256 string `json:"sha256"`
 }
 
@@ -119,7 +132,7 @@ type Attachment struct {
 	Ref string `json:"ref"`
 	// Path is where it was imported from, within the imported folder.
 	Path string `json:"path,omitempty"`
-	// From is a sum of the absolute name of the file that it was read from.
+	// From is a hash of the absolute name of the file that it was read from.
 	From string `json:"from,omitempty"`
 	File File   `json:"file"`
 	// PrivateSHA256 is the SHA-256 of the image without its location, if that is known.

@@ -115,17 +115,17 @@ func (p Post) SameText(q Post) bool {
 // and have no order. The empty one means "not stored".
 type Revision string
 
-const transitMark = "~"
+const transitPrefix = "~"
 
 // NewRevision returns a revision that has never been used.
 func NewRevision() Revision { return Revision(NewID()) }
 
 // Transit is the revision that both slugs hold while the save that makes r
 // moves a post from one to the other.
-func (r Revision) Transit() Revision { return transitMark + r }
+func (r Revision) Transit() Revision { return transitPrefix + r }
 
 // InTransit reports whether r marks a step of a rename, rather than a post.
-func (r Revision) InTransit() bool { return strings.HasPrefix(string(r), transitMark) }
+func (r Revision) InTransit() bool { return strings.HasPrefix(string(r), transitPrefix) }
 
 // Mentions reports whether an image's address stands in the text or front matter.
 func (p Post) Mentions(ref string) bool {

@@ -55,7 +55,8 @@ func (q Query) Matches(searchText string) bool {
 }
 
 func (t term) in(text string) bool {
-	for from := 0; ; {
+	from := 0
+	for {
 		i := strings.Index(text[from:], t.text)
 		if i < 0 {
 			return false
@@ -77,7 +78,7 @@ func beginsWord(text string, i int) bool {
 // Span is a range of bytes in a text.
 type Span struct{ Start, End int }
 
-// Find returns the first places, up to limit, where unfolded text has a word of q.
+// Find returns the first spans, up to limit, in which unfolded text has a word of q.
 func (q Query) Find(text string, limit int) []Span {
 	var found []Span
 	for word := range Words(text) {

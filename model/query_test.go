@@ -44,7 +44,8 @@ func TestAnIndexOfTokensMissesNoMatch(t *testing.T) {
 			return
 		}
 		for _, prefix := range query.Prefixes() {
-			if !slices.ContainsFunc(post.Tokens(), func(token string) bool { return strings.HasPrefix(token, prefix) }) {
+			hasPrefix := func(token string) bool { return strings.HasPrefix(token, prefix) }
+			if !slices.ContainsFunc(post.Tokens(), hasPrefix) {
 				t.Fatalf("no token of %q begins with %q", post.Tokens(), prefix)
 			}
 		}

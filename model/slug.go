@@ -82,13 +82,13 @@ func CheckSlug(slug string) error {
 	return fmt.Errorf("%q can't be a slug: use lower-case letters, digits and hyphens", slug)
 }
 
-const workingMark = "~"
+const workingPrefix = "~"
 
 // WorkingSlug is where a post's working copy is stored. No author can choose it.
-func WorkingSlug(postID string) string { return workingMark + postID }
+func WorkingSlug(postID string) string { return workingPrefix + postID }
 
 // IsWorkingSlug reports whether slug holds a working copy.
-func IsWorkingSlug(slug string) bool { return strings.HasPrefix(slug, workingMark) }
+func IsWorkingSlug(slug string) bool { return strings.HasPrefix(slug, workingPrefix) }
 
 // SlugFor returns name itself if it can be a slug, and otherwise a slug made of it.
 func SlugFor(name string) string {

@@ -17,32 +17,37 @@ type Word struct {
 // and c# can be told from c.
 func Words(text string) iter.Seq[Word] {
 	return func(yield func(Word) bool) {
-		word, inSuffix := Word{Start: -1}, false
+		word := Word{Start: -1} // between words
+		inSuffix := false       // after a word's + or #, where no letter may follow
 		for i, r := range text {
 			var letter, unspaced, joins bool
 			if r < utf8.RuneSelf {
-				letter = 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+				letter = 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 				joins = (r == '+' || r == '#') && !word.Unspaced
 			} else {
 				// ﾞ and ﾟ are letters to Unicode, but fold into the kana before them.
 				joins = unicode.IsMark(r) || r == 'ﾞ' || r == 'ﾟ'
-				letter, unspaced = !joins && isWordStart(r), Unspaced(r)
+				letter = !joins && isWordStart(r)
+				unspaced = Unspaced(r)
 			}
 			if word.Start >= 0 {
 				if joins || letter && unspaced == word.Unspaced && !inSuffix {
 					inSuffix = inSuffix || joins && r < utf8.RuneSelf
 					continue
 				}
-				if word.End = i; !yield(word) {
+				word.End = i
+				if !yield(word) {
 					return
 				}
 				word.Start = -1
 			}
 			if letter {
-				word, inSuffix = Word{Start: i, Unspaced: unspaced}, false
+				word = Word{Start: i, Unspaced: unspaced}
+				inSuffix = false
 			}
 		}
-		if word.End = len(text); word.Start >= 0 {
+		word.End = len(text)
+		if word.Start >= 0 {
 			yield(word)
 		}
 	}

@@ -124,7 +124,7 @@ func (a Address) StableName() string {
 	return fmt.Sprint(a.Scheme, a.Hosts, a.Path, " ", a.Blog)
 }
 
-// Database is what follows the hosts, or else what that is by default.
+// Database is the name that follows the hosts, or else the engine's default.
 func (a Address) Database() string { return cmp.Or(a.Path, a.Engine().Database) }
 
 // Servers returns the hosts, with the usual port added to those that name none.

@@ -183,16 +183,19 @@ func TestSame(t *testing.T) {
 }
 
 func TestNoErrorShowsThePassword(t *testing.T) {
-	engines := storage.Engines{{Schemes: []string{"db"}, Connect: func(_ context.Context, a storage.Address) (storage.Driver, error) {
-		return nil, fmt.Errorf("%s is wrong", a.Password)
-	}}}
+	engines := storage.Engines{
+		{Schemes: []string{"db"}, Connect: func(_ context.Context, a storage.Address) (storage.Driver, error) {
+			return nil, fmt.Errorf("%s is wrong", a.Password)
+		}},
+	}
 	for _, url := range []string{
 		"db://u:s3cret@h", "db://u:s3cret%@h", "db://u:s3cret", "db:u:s3cret@h", "nodb://u:s3cret@h",
 		"db://u:s3cret@h?tsl=true", "db://h?password=s3cret", "db://u:s3cret@h?blog=NO",
 		"db://u:s3cret@[h", "db://u:s3cret@h#f", "db://u:s3cret@h?blog=%", "db://:s3cret@h", "db://u:1?s3cret=x@h",
 		"db://u:a@b?s3cret=x@h", "db://u:s3cret@h?blog=a@b", "u:s3cret@h", "db://u:s3cret\n@h:x",
 	} {
-		if _, err := engines.Open(t.Context(), "", url, blog.Recover); err == nil || strings.Contains(err.Error(), "s3cret") {
+		_, err := engines.Open(t.Context(), "", url, blog.Recover)
+		if err == nil || strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("%s gave %v", url, err)
 		}
 	}
@@ -200,13 +203,16 @@ func TestNoErrorShowsThePassword(t *testing.T) {
 
 func TestASilentStoreGivesItsReasonInTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		engines := storage.Engines{{Schemes: []string{"db"}, Connect: func(ctx context.Context, _ storage.Address) (storage.Driver, error) {
-			<-ctx.Done()
-			return nil, ctx.Err()
-		}}}
+		engines := storage.Engines{
+			{Schemes: []string{"db"}, Connect: func(ctx context.Context, _ storage.Address) (storage.Driver, error) {
+				<-ctx.Done()
+				return nil, ctx.Err()
+			}},
+		}
 		start := time.Now()
 		_, err := engines.Open(t.Context(), "far", "db://h", blog.Recover)
-		if !errors.Is(err, storage.ErrUnavailable) || !strings.HasPrefix(err.Error(), "far: no answer") || time.Since(start) > 3*time.Second {
+		if !errors.Is(err, storage.ErrUnavailable) || !strings.HasPrefix(err.Error(), "far: no answer") ||
+			time.Since(start) > 3*time.Second {
 			t.Errorf("got %v after %v", err, time.Since(start))
 		}
 	})

@@ -18,7 +18,7 @@ type Driver interface {
 	// GetPosts returns those of the posts that exist, by slug.
 	GetPosts(ctx context.Context, slugs []string) (map[string]model.Post, error)
 	// PutPosts tells of each write whether it applied. Each is atomic with the
-	// lists that it changes; a database that can't do that uses Stepwise.
+	// lists that it changes; a database that can't do that uses kit.Stepwise.
 	PutPosts(ctx context.Context, writes []PostWrite) ([]bool, error)
 }
 
@@ -69,7 +69,7 @@ type Counters interface {
 
 // Indexer is a Driver with a search index over the Tokens of the posts on model.All.
 type Indexer interface {
-	// Candidates returns, newest first, the slugs of the posts after a place
+	// Candidates returns, newest first, the slugs of the posts after a cursor
 	// that have a token beginning with each prefix.
 	Candidates(ctx context.Context, prefixes []string, after model.Cursor, limit int) ([]string, error)
 }
@@ -77,7 +77,7 @@ type Indexer interface {
 // ListRepairer is a Driver whose lists are stored apart from its posts, and so can be
 // damaged apart from them.
 type ListRepairer interface {
-	// RepairList takes some places off a list, and counts it again.
+	// RepairList takes some stray entries off a list, and counts the list again.
 	RepairList(ctx context.Context, list model.List, strays []model.Head) error
 }
 
@@ -158,7 +158,7 @@ type RowWrite struct {
 type RowRange struct {
 	Family Family
 	Owner  string
-	// From is the key that the range starts after; "" is its end.
+	// From is the key that the range starts after. With "" it starts at the first row, or in Reverse the last.
 	From    string
 	Reverse bool
 	Limit   int

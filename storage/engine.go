@@ -58,14 +58,15 @@ func (es Engines) Check(url string) (Engine, Address, error) {
 	if err != nil {
 		return Engine{}, address, err
 	}
+	if address.engine != nil {
+		return *address.engine, address, address.engine.check(address)
+	}
 	var schemes []string
 	for _, engine := range es {
-		if slices.Contains(engine.Schemes, address.Scheme) {
-			return engine, address, engine.check(address)
-		}
 		schemes = append(schemes, engine.Schemes...)
 	}
-	return Engine{}, address, fmt.Errorf("billet knows no %q stores, only %s", address.Scheme, strings.Join(schemes, ", "))
+	known := strings.Join(schemes, ", ")
+	return Engine{}, address, fmt.Errorf("billet knows no %q stores, only %s", address.Scheme, known)
 }
 
 // check refuses what the engine would ignore: a mistyped tls=true must not pass for a plain connection.
@@ -90,13 +91,14 @@ func (e Engine) check(a Address) error {
 }
 
 func (e Engine) checkSignIn(a Address) error {
-	typed, named := a.Password != "", a.Options.Has("password_env")
+	inURL := a.Password != ""
+	inEnv := a.Options.Has("password_env")
 	switch {
-	case e.Kind != Server && (len(a.Hosts) > 0 || a.User != "" || typed):
+	case e.Kind != Server && (len(a.Hosts) > 0 || a.User != "" || inURL):
 		return fmt.Errorf("a %s store has no host, user or password", a.Scheme)
-	case typed && named:
+	case inURL && inEnv:
 		return errors.New("the URL has both a password and password_env=, and only one can count")
-	case (typed || named) && a.User == "" && !e.PasswordAlone:
+	case (inURL || inEnv) && a.User == "" && !e.PasswordAlone:
 		return fmt.Errorf("a password needs its user, as in %s://USER@HOST", a.Scheme)
 	}
 	return nil
@@ -114,8 +116,8 @@ func (es Engines) Dial(name, url string, recovery Recovery) (*Store, error) {
 	return s, nil
 }
 
-// Unusable returns a store that only ever fails, for the reason that Dial did.
-// It lets a program start whose settings name a store that can't be.
+// Unusable returns a store whose every call fails with the error that Dial returned.
+// It lets a program start although its settings have a bad URL.
 func Unusable(name string, reason error) *Store {
 	if _, ok := errors.AsType[*Error](reason); !ok {
 		reason = Refusal(ErrInvalid, reason)
@@ -130,10 +132,10 @@ func Unusable(name string, reason error) *Store {
 // Open returns a store that is connected and ready.
 func (es Engines) Open(ctx context.Context, name, url string, recovery Recovery) (*Store, error) {
 	s, err := es.Dial(name, url, recovery)
-	if err == nil {
-		_, err = s.ready(ctx)
-	}
 	if err != nil {
+		return nil, err
+	}
+	if _, err := s.ready(ctx); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -150,9 +152,6 @@ func (es Engines) Probe(ctx context.Context, name, url string) (info Info, laten
 		return info, 0, err
 	}
 	defer driver.Close()
-	err = s.timed(ctx, readTime, func(ctx context.Context) (err error) {
-		info, err = driver.Describe(ctx)
-		return err
-	})
+	info, err = s.describe(ctx, driver)
 	return info, s.Latency(), err
 }

@@ -9,24 +9,24 @@ import (
 	"sync/atomic"
 )
 
-// A move pauses a store for longer than this before it gives it up. So a store
-// that wasn't paused so long ago still has the blog.
+// stateAgeForReading is how long reads trust a State. A move keeps a store paused for
+// longer than this, so a store that wasn't paused that recently still has the blog.
 const stateAgeForReading = StateAge + WriteTime
 
-// mostMoves is how many a store follows in one go.
-const mostMoves = 16
+// maxMoves is how many moves one call follows, in case the stores point to each other.
+const maxMoves = 16
 
 // follower knows where a blog is now.
 type follower struct {
-	at atomic.Pointer[stop]
+	at atomic.Pointer[location]
 
 	mu sync.Mutex
 	// dialled are the stores on the way, by URL. They stay open for calls under way.
 	dialled map[string]*Store
 }
 
-// stop is a store, and the move that led there.
-type stop struct {
+// location is a store that has the blog, and the id of the move that brought it there.
+type location struct {
 	store *Store
 	move  string
 }
@@ -39,7 +39,7 @@ func (s *Store) Following() *Store {
 		return s
 	}
 	f := &follower{dialled: map[string]*Store{s.Address.URL(): s}}
-	f.at.Store(&stop{store: s})
+	f.at.Store(&location{store: s})
 	following := &Store{Name: s.Name, Address: s.Address, HideAddress: s.HideAddress, recovery: s.recovery, follower: f}
 	following.Driver = guard{following}
 	return following
@@ -58,24 +58,25 @@ func (s *Store) Locate(ctx context.Context) (*Store, error) {
 	if _, err := s.Current().state(ctx, StateAge); err != nil {
 		return nil, err
 	}
-	return s.home(ctx)
+	return s.resolve(ctx)
 }
 
-// home returns the store that a call is to go to.
-func (s *Store) home(ctx context.Context) (*Store, error) {
+// resolve returns the store that a call is to go to: this one, or the one that a follower finds the blog in.
+func (s *Store) resolve(ctx context.Context) (*Store, error) {
 	f := s.follower
 	if f == nil {
 		return s, nil
 	}
-	for range mostMoves {
+	for range maxMoves {
 		at := f.at.Load()
 		item, err := at.store.state(ctx, stateAgeForReading)
 		if err != nil {
 			return nil, err
 		}
 		state := item.Value
-		// What a store is still receiving is whole only once its sender has pointed here.
-		elsewhere := state.Phase == Moved || state.Phase == Receiving && state.Move != at.move
+		// A store that is Receiving has the whole blog only if that same move has led here.
+		incomplete := state.Phase == Receiving && state.Move != at.move
+		elsewhere := state.Phase == Moved || incomplete
 		if !elsewhere || state.OnlyCounters {
 			return at.store, nil
 		}
@@ -83,9 +84,10 @@ func (s *Store) home(ctx context.Context) (*Store, error) {
 		if err != nil {
 			return nil, at.store.leftBehind(ctx, state.Peer, err)
 		}
-		f.at.CompareAndSwap(at, &stop{next, state.Move})
+		f.at.CompareAndSwap(at, &location{next, state.Move})
 	}
-	return nil, s.Fail(ErrUnavailable, "run the last move again", "the stores that the blog has moved between point to each other")
+	const reason = "the stores that the blog has moved between point to each other"
+	return nil, s.Fail(ErrUnavailable, "run the last move again", reason)
 }
 
 // reach returns the store that another points to, once it has answered.
@@ -125,7 +127,8 @@ func (s *Store) leftBehind(ctx context.Context, url string, cause error) error {
 	case !ok || ctx.Err() != nil:
 		return cause
 	case s.HideAddress:
-		return s.Fail(ErrLeftBehind, "try again in a while", "the blog has moved to another store, which can't be used from here yet")
+		const reason = "the blog has moved to another store, which can't be used from here yet"
+		return s.Fail(ErrLeftBehind, "try again in a while", reason)
 	}
 	next := failure.Next
 	if errors.Is(cause, ErrDenied) {
@@ -135,10 +138,11 @@ func (s *Store) leftBehind(ctx context.Context, url string, cause error) error {
 }
 
 // NeedsSettingsFor reports whether reaching another store takes a secret or a
-// file of this machine's. A store that is a file was written here, and may name another.
+// file of this machine's. A server must not point to a local file, but a local store may.
 func (s *Store) NeedsSettingsFor(other Address) bool {
 	personal := []string{"password_env", "sentinel_password_env", "cert", "key"}
-	return !other.OnServer() && s.Address.OnServer() || slices.ContainsFunc(personal, other.Options.Has)
+	serverNamesFile := s.Address.OnServer() && !other.OnServer()
+	return serverNamesFile || slices.ContainsFunc(personal, other.Options.Has)
 }
 
 // dialPeer follows a URL that was read from the store. Anyone who can write
@@ -164,7 +168,9 @@ func (s *Store) dialPeer(url string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	peer.HideAddress, peer.Known, peer.MustExist = s.HideAddress, s.Known, true
+	peer.HideAddress = s.HideAddress
+	peer.Known = s.Known
+	peer.MustExist = true
 	return peer, nil
 }
 

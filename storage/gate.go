@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"billet/model"
 )
 
 // Every write passes a gate, which a move can shut. A write starts only on a
@@ -61,6 +63,7 @@ const (
 	Holding Phase = "holding"
 )
 
+// gate remembers the store's State, so that not every write has to read it.
 type gate struct {
 	mu    sync.Mutex
 	state Item[State]
@@ -71,31 +74,34 @@ type gate struct {
 	counters *Store
 }
 
-type passKey struct{}
+// pauseMode says what a write does when a move has paused the store. It travels in the context.
+type pauseMode int
 
-// pass says how a write meets a shut gate.
-type pass int
+type pauseModeKey struct{}
 
 const (
-	waits pass = iota
-	givesUp
-	goesThrough
+	waitInPause pauseMode = iota
+	failInPause
+	ignoreMove
 )
 
-// IgnoreMove returns a context whose writes ignore a move. It is the move's own.
+// pollInterval is how often a waiting write reads the State again.
+const pollInterval = 100 * time.Millisecond
+
+// IgnoreMove returns a context whose writes ignore a move. It is for the move's own writes.
 func IgnoreMove(ctx context.Context) context.Context {
-	return context.WithValue(ctx, passKey{}, goesThrough)
+	return context.WithValue(ctx, pauseModeKey{}, ignoreMove)
 }
 
 // NoWait returns a context whose writes fail in a pause, so that a read that makes them never waits.
 func NoWait(ctx context.Context) context.Context {
-	if ctx.Value(passKey{}) != nil {
+	if ctx.Value(pauseModeKey{}) != nil {
 		return ctx
 	}
-	return context.WithValue(ctx, passKey{}, givesUp)
+	return context.WithValue(ctx, pauseModeKey{}, failInPause)
 }
 
-// NoState is that of a store that has never been in a move.
+// NoState is the State of a store that has never been in a move.
 func NoState() Item[State] { return states.At("", OnlyKey) }
 
 // State reads the store's state.
@@ -111,12 +117,14 @@ func (s *Store) SetState(ctx context.Context, old Item[State], next State) (Item
 	return Item[State]{write.RowKey, write.Rev, next}, applied, err
 }
 
-func (s *Store) state(ctx context.Context, age time.Duration) (Item[State], error) {
-	g, asked := &s.gate, time.Now()
+// state returns the remembered State if it is younger than maxAge, and otherwise reads it.
+func (s *Store) state(ctx context.Context, maxAge time.Duration) (Item[State], error) {
+	g := &s.gate
+	asked := time.Now()
 	g.mu.Lock()
 	state := g.state
-	// A pause may end in a move at any moment.
-	fresh := asked.Sub(g.asked) < age && state.Value.Phase != Paused
+	// A paused store may have lost the blog at any moment since.
+	fresh := asked.Sub(g.asked) < maxAge && state.Value.Phase != Paused
 	g.mu.Unlock()
 	if fresh {
 		return state, nil
@@ -133,15 +141,17 @@ func (s *Store) state(ctx context.Context, age time.Duration) (Item[State], erro
 	return state, nil
 }
 
-// stateForWriting is state, less the answers that took so long that they are stale already.
-func (s *Store) stateForWriting(ctx context.Context, age time.Duration) (Item[State], error) {
+// stateForWriting is state, but asks again if the answer took so long that it is stale already.
+func (s *Store) stateForWriting(ctx context.Context, maxAge time.Duration) (Item[State], error) {
 	for range 3 {
 		asked := time.Now()
-		if state, err := s.state(ctx, age); err != nil || time.Since(asked) < StateAge {
+		state, err := s.state(ctx, maxAge)
+		if err != nil || time.Since(asked) < StateAge {
 			return state, err
 		}
 	}
-	return Item[State]{}, s.Fail(ErrUnavailable, "try again when it is quicker", "each answer takes over %v, which is too slow to write safely", StateAge)
+	const reason = "each answer takes over %v, which is too slow to write safely"
+	return Item[State]{}, s.Fail(ErrUnavailable, "try again when it is quicker", reason, StateAge)
 }
 
 // Waiting reports whether a write is waiting for a move.
@@ -160,48 +170,51 @@ var errElsewhere = fmt.Errorf("%w: the blog is elsewhere", ErrDenied)
 func (s *Store) admit(ctx context.Context, toCounters bool) (*Store, error) {
 	var refusedAt time.Time
 	for {
-		home, err := s.home(ctx)
+		target, err := s.resolve(ctx)
 		if err != nil {
 			return nil, err
 		}
-		err = home.waitAtGate(ctx, toCounters)
+		err = target.waitAtGate(ctx, toCounters)
 		if s.follower == nil || !errors.Is(err, errElsewhere) {
-			return home, err
+			return target, err
 		}
 		// The new store opens a moment after the old one is given up.
 		refusedAt = cmp.Or(refusedAt, time.Now())
 		if time.Since(refusedAt) > WriteTime || ctx.Err() != nil {
 			return nil, err
 		}
-		time.Sleep(100 * time.Millisecond)
+		time.Sleep(pollInterval)
 	}
 }
 
+// waitAtGate returns once this very store takes writes, or with the reason why it won't.
 func (s *Store) waitAtGate(ctx context.Context, toCounters bool) error {
-	how, _ := ctx.Value(passKey{}).(pass)
-	var seen Item[State]
-	var since time.Time
-	for age := StateAge; how != goesThrough; age = 100 * time.Millisecond {
-		item, err := s.stateForWriting(ctx, age)
+	mode, _ := ctx.Value(pauseModeKey{}).(pauseMode)
+	if mode == ignoreMove {
+		return nil
+	}
+	// A move that is alive keeps writing the State, so its revision keeps changing.
+	var lastRev model.Revision
+	var lastChange time.Time
+	for maxAge := StateAge; ; maxAge = pollInterval {
+		item, err := s.stateForWriting(ctx, maxAge)
 		if err != nil {
 			return err
 		}
-		switch state := item.Value; {
+		state := item.Value
+		switch {
 		case state.OnlyCounters && !toCounters:
 			return nil
-		case s.HideAddress && (state.Phase == Moved || state.Phase == Receiving):
-			return s.Fail(errElsewhere, "try again in a while", "the blog is moving to another store")
-		case state.Phase == Moved:
-			return s.Fail(errElsewhere, "switch to that store to write", "the blog has moved to %s", state.Peer)
-		case state.Phase == Receiving:
-			return s.Fail(errElsewhere, "wait for that, or run the move again to finish it", "a blog is being moved here from %s", state.Peer)
+		case state.Phase == Moved || state.Phase == Receiving:
+			return s.elsewhere(state)
 		case state.Phase != Paused:
 			return nil
-		case how == givesUp:
+		case mode == failInPause:
 			return s.Fail(ErrUnavailable, "try again in a few seconds", "the blog is being moved")
-		case item.Rev != seen.Rev:
-			seen, since = item, time.Now()
-		case time.Since(since) > PauseTimeout:
+		case item.Rev != lastRev:
+			lastRev = item.Rev
+			lastChange = time.Now()
+		case time.Since(lastChange) > PauseTimeout:
 			state.Phase = Leaving
 			if _, _, err := s.SetState(ctx, item, state); err != nil {
 				return err
@@ -210,16 +223,27 @@ func (s *Store) waitAtGate(ctx context.Context, toCounters bool) error {
 		s.gate.waiting.Add(1)
 		select {
 		case <-ctx.Done():
-		case <-time.After(100 * time.Millisecond):
+		case <-time.After(pollInterval):
 		}
 		s.gate.waiting.Add(-1)
 	}
-	return nil
+}
+
+// elsewhere explains why a store that is Moved or Receiving takes no writes.
+func (s *Store) elsewhere(state State) error {
+	if s.HideAddress {
+		return s.Fail(errElsewhere, "try again in a while", "the blog is moving to another store")
+	}
+	if state.Phase == Moved {
+		return s.Fail(errElsewhere, "switch to that store to write", "the blog has moved to %s", state.Peer)
+	}
+	const next = "wait for that, or run the move again to finish it"
+	return s.Fail(errElsewhere, next, "a blog is being moved here from %s", state.Peer)
 }
 
 // counterStore returns the store that holds the blog's counters.
 func (s *Store) counterStore(ctx context.Context) (*Store, error) {
-	s, err := s.home(ctx)
+	s, err := s.resolve(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -234,6 +258,7 @@ func (s *Store) counterStore(ctx context.Context) (*Store, error) {
 	if g.counters == nil || !g.counters.Address.Is(url) {
 		counters, err := s.dialPeer(url)
 		if err != nil {
+			// timed makes the error fit to show.
 			return nil, s.timed(ctx, readTime, func(context.Context) error { return countersLost(err) })
 		}
 		g.counters = counters

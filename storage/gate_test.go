@@ -50,7 +50,8 @@ func TestAWriteToADistantStoreEnds(t *testing.T) {
 
 			ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 			defer cancel()
-			if _, err := blog.New(store, "ann", nil).Save(ctx, storagetest.Post("a", 0)); !errors.Is(err, c.want) || ctx.Err() != nil {
+			_, err = blog.New(store, "ann", nil).Save(ctx, storagetest.Post("a", 0))
+			if !errors.Is(err, c.want) || ctx.Err() != nil {
 				t.Errorf("at %v a read: got %v, %v; want %v", c.delay, err, ctx.Err(), c.want)
 			}
 		})

@@ -17,7 +17,10 @@ type guard struct{ s *Store }
 // method is a method of Driver with one argument, such as Driver.Page.
 type method[A, R any] func(Driver, context.Context, A) (R, error)
 
-func ask[A, R any](ctx context.Context, s *Store, limit time.Duration, m method[A, R], arg A) (result R, err error) {
+// callWith calls a method of the store's driver.
+func callWith[A, R any](
+	ctx context.Context, s *Store, limit time.Duration, m method[A, R], arg A,
+) (result R, err error) {
 	err = s.call(ctx, limit, func(ctx context.Context, d Driver) (err error) {
 		result, err = m(d, ctx, arg)
 		return err
@@ -25,8 +28,9 @@ func ask[A, R any](ctx context.Context, s *Store, limit time.Duration, m method[
 	return result, err
 }
 
+// getAll reads in batches of the driver's size.
 func getAll[K comparable, V any](ctx context.Context, s *Store, get method[[]K, map[K]V], keys []K) (map[K]V, error) {
-	s, err := s.home(ctx)
+	s, err := s.resolve(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -40,10 +44,11 @@ func getAll[K comparable, V any](ctx context.Context, s *Store, get method[[]K, 
 		if len(batch) > 4 {
 			limit *= 10 // there is no telling how large the values are
 		}
-		found, err := ask(ctx, s, limit, get, batch)
+		found, err := callWith(ctx, s, limit, get, batch)
 		if err != nil {
 			return nil, err
-		} else if len(batch) == len(keys) {
+		}
+		if len(batch) == len(keys) {
 			return found, nil
 		}
 		maps.Copy(all, found)
@@ -51,20 +56,25 @@ func getAll[K comparable, V any](ctx context.Context, s *Store, get method[[]K, 
 	return all, nil
 }
 
-func putAll[W any](ctx context.Context, s *Store, put method[[]W, []bool], writes []W, weight func(W) int) ([]bool, error) {
+// putAll writes in batches that the store's pace allows. weight is about how many bytes a write takes.
+func putAll[W any](
+	ctx context.Context, s *Store, put method[[]W, []bool], writes []W, weight func(W) int,
+) ([]bool, error) {
 	applied := make([]bool, 0, len(writes))
 	for len(writes) > 0 {
-		home, d, err := s.writer(ctx)
+		target, d, err := s.writer(ctx)
 		if err != nil {
 			return nil, err
 		}
-		n, took := batch(&home.pace, writes, d.BatchSize(), weight)
+		n, adjustPace := nextBatch(&target.pace, writes, d.BatchSize(), weight)
 		start := time.Now()
-		results, err := ask(ctx, home, WriteTime, put, writes[:n])
-		if took(time.Since(start)); err != nil {
+		results, err := callWith(ctx, target, WriteTime, put, writes[:n])
+		adjustPace(time.Since(start))
+		if err != nil {
 			return nil, err
 		}
-		applied, writes = append(applied, results...), writes[n:]
+		applied = append(applied, results...)
+		writes = writes[n:]
 	}
 	return applied, nil
 }
@@ -75,24 +85,26 @@ func (s *Store) writer(ctx context.Context) (*Store, Driver, error) {
 	if _, err := s.Current().ready(ctx); err != nil {
 		return nil, nil, err
 	}
-	home, err := s.admit(ctx, false)
+	target, err := s.admit(ctx, false)
 	if err != nil {
 		return nil, nil, err
 	}
-	d, err := home.ready(ctx)
-	return home, d, err
+	d, err := target.ready(ctx)
+	return target, d, err
 }
 
 // write runs one call of the driver that changes something.
 func (s *Store) write(ctx context.Context, do func(context.Context, Driver) error) error {
-	home, _, err := s.writer(ctx)
+	target, _, err := s.writer(ctx)
 	if err != nil {
 		return err
 	}
-	return home.call(ctx, WriteTime, do)
+	return target.call(ctx, WriteTime, do)
 }
 
-func scanOnce[T any](ctx context.Context, s *Store, scan func(Driver, context.Context, string) ([]T, string, error), token string) (items []T, next string, err error) {
+func scanOnce[T any](
+	ctx context.Context, s *Store, scan func(Driver, context.Context, string) ([]T, string, error), token string,
+) (items []T, next string, err error) {
 	err = s.call(ctx, longTime, func(ctx context.Context, d Driver) (err error) {
 		items, next, err = scan(d, ctx, token)
 		return err
@@ -100,7 +112,7 @@ func scanOnce[T any](ctx context.Context, s *Store, scan func(Driver, context.Co
 	return items, next, err
 }
 
-// BatchSize is only a fair size to work in, since any batch is split as needed.
+// BatchSize is only advice here: the guard splits any batch as its driver needs.
 func (g guard) BatchSize() int { return 500 }
 func (g guard) Close() error   { return g.s.Close() }
 
@@ -134,8 +146,8 @@ func (g guard) PutPosts(ctx context.Context, writes []PostWrite) ([]bool, error)
 		if w.New == nil {
 			return 0
 		}
-		// Every tag is a further write to some list.
-		return len(w.New.Body) + len(w.New.Extra) + len(w.New.Tags)<<12
+		const tagWeight = 4 << 10 // every tag is a further write to some list
+		return len(w.New.Body) + len(w.New.Extra) + len(w.New.Tags)*tagWeight
 	})
 }
 
@@ -143,11 +155,11 @@ func (g guard) Page(ctx context.Context, r Range) ([]model.Head, error) {
 	if len(r.Lists) == 0 || r.Limit <= 0 {
 		return nil, nil
 	}
-	return ask(ctx, g.s, readTime, Driver.Page, r)
+	return callWith(ctx, g.s, readTime, Driver.Page, r)
 }
 
 func (g guard) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
-	return ask(ctx, g.s, 5*readTime, Driver.Sizes, prefix)
+	return callWith(ctx, g.s, 5*readTime, Driver.Sizes, prefix)
 }
 
 func (g guard) GetRows(ctx context.Context, keys []RowKey) (map[RowKey]Row, error) {
@@ -156,21 +168,27 @@ func (g guard) GetRows(ctx context.Context, keys []RowKey) (map[RowKey]Row, erro
 
 func (g guard) PutRows(ctx context.Context, writes []RowWrite) ([]bool, error) {
 	for _, w := range writes {
-		if w.Key == "" || len(w.Key) > MaxRowKeyBytes || len(w.Owner) > MaxRowKeyBytes || len(w.Value) > MaxRowValueBytes {
-			return nil, g.s.Invalid(fmt.Errorf("a %s row needs a key of 1 to %d bytes and a value of up to %d", w.Family, MaxRowKeyBytes, MaxRowValueBytes))
-		}
-		if err := model.CheckName("a row's name", w.Owner+w.Key, 2*MaxRowKeyBytes); err != nil {
+		if err := checkRow(w.Row); err != nil {
 			return nil, g.s.Invalid(err)
 		}
 	}
 	return putAll(ctx, g.s, Driver.PutRows, writes, func(w RowWrite) int { return len(w.Value) })
 }
 
+func checkRow(row Row) error {
+	badKey := row.Key == "" || len(row.Key) > MaxRowKeyBytes || len(row.Owner) > MaxRowKeyBytes
+	if badKey || len(row.Value) > MaxRowValueBytes {
+		const format = "a %s row needs a key of 1 to %d bytes and a value of up to %d"
+		return fmt.Errorf(format, row.Family, MaxRowKeyBytes, MaxRowValueBytes)
+	}
+	return model.CheckName("a row's name", row.Owner+row.Key, 2*MaxRowKeyBytes)
+}
+
 func (g guard) SliceRows(ctx context.Context, r RowRange) ([]Row, error) {
 	if r.Limit <= 0 {
 		return nil, nil
 	}
-	return ask(ctx, g.s, readTime, Driver.SliceRows, r)
+	return callWith(ctx, g.s, readTime, Driver.SliceRows, r)
 }
 
 func (g guard) ScanPosts(ctx context.Context, token string) ([]Version[string], string, error) {
@@ -181,26 +199,28 @@ func (g guard) ScanRows(ctx context.Context, token string) ([]Version[RowKey], s
 	return scanOnce(ctx, g.s, Driver.ScanRows, token)
 }
 
-// The counters may have moved to another store, which these three hide.
+// The counters may have moved to another store. The next three methods go wherever they are.
 
 func (g guard) Add(ctx context.Context, name string, owners []string, n int64) error {
 	for len(owners) > 0 {
-		home, err := g.s.counterStore(ctx)
+		target, err := g.s.counterStore(ctx)
 		if err != nil {
 			return err
 		}
-		d, err := home.ready(ctx)
-		if err == nil {
-			_, err = g.s.admit(ctx, true)
-		}
+		d, err := target.ready(ctx)
 		if err != nil {
 			return err
 		}
-		if now, err := g.s.counterStore(ctx); err != nil || now != home { // they moved during the wait
-			continue
+		if _, err := g.s.admit(ctx, true); err != nil {
+			return err
+		}
+		current, err := g.s.counterStore(ctx)
+		if err != nil || current != target {
+			continue // the counters may have moved during the wait
 		}
 		batch := owners[:min(len(owners), d.BatchSize())]
-		if err := home.timed(ctx, WriteTime, func(ctx context.Context) error { return d.Add(ctx, name, batch, n) }); err != nil {
+		add := func(ctx context.Context) error { return d.Add(ctx, name, batch, n) }
+		if err := target.timed(ctx, WriteTime, add); err != nil {
 			return err
 		}
 		owners = owners[len(batch):]
@@ -209,23 +229,23 @@ func (g guard) Add(ctx context.Context, name string, owners []string, n int64) e
 }
 
 func (g guard) Totals(ctx context.Context, owner string) (map[string]int64, error) {
-	home, err := g.s.counterStore(ctx)
+	target, err := g.s.counterStore(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return ask(ctx, home, readTime, Driver.Totals, owner)
+	return callWith(ctx, target, readTime, Driver.Totals, owner)
 }
 
 func (g guard) ScanCounters(ctx context.Context, token string) ([]Counter, string, error) {
-	home, err := g.s.counterStore(ctx)
+	target, err := g.s.counterStore(ctx)
 	if err != nil {
 		return nil, "", err
 	}
-	return scanOnce(ctx, home, Driver.ScanCounters, token)
+	return scanOnce(ctx, target, Driver.ScanCounters, token)
 }
 
-// OwnCounters are those in this very store, also while the blog uses another's.
-// They ignore a move, which alone has a use for them.
+// OwnCounters returns the counters in this very store, even if the blog uses another's.
+// They are for a move, and so don't wait for one.
 func (s *Store) OwnCounters() Counters { return ownCounters{s} }
 
 type ownCounters struct{ s *Store }
@@ -235,7 +255,7 @@ func (c ownCounters) Add(ctx context.Context, name string, owners []string, n in
 }
 
 func (c ownCounters) Totals(ctx context.Context, owner string) (map[string]int64, error) {
-	return ask(ctx, c.s, readTime, Driver.Totals, owner)
+	return callWith(ctx, c.s, readTime, Driver.Totals, owner)
 }
 
 func (c ownCounters) ScanCounters(ctx context.Context, token string) ([]Counter, string, error) {

@@ -13,7 +13,7 @@ const Identities Family = "identity"
 
 const identities = Table[Identity](Identities)
 
-// Identity tells a blog from others, also when it shares no post with its backup.
+// Identity shows that two stores hold the same blog, even if they have no post in common.
 type Identity struct {
 	// ID is given at the first copy or move, and is the same in every copy.
 	ID string `json:"id"`
@@ -23,13 +23,13 @@ type Identity struct {
 	Joined []string `json:"joined,omitempty"`
 }
 
-// Identity reads the blog's. One that was never copied has the zero Identity.
+// Identity reads the blog's identity. A blog that was never copied has the zero Identity.
 func (s *Store) Identity(ctx context.Context) (Identity, error) {
 	item, err := identities.Get(ctx, s.Driver, "", OnlyKey)
 	return item.Value, err
 }
 
-// EnsureIdentity returns the blog's identity, which it is given if it has none.
+// EnsureIdentity returns the blog's identity, and first gives it one if it has none.
 func (s *Store) EnsureIdentity(ctx context.Context) (identity Identity, err error) {
 	err = identities.Update(NoWait(ctx), s.Driver, "", OnlyKey, func(item *Item[Identity]) error {
 		identity = item.Value
@@ -43,7 +43,7 @@ func (s *Store) EnsureIdentity(ctx context.Context) (identity Identity, err erro
 	return identity, err
 }
 
-// SetIdentity makes the store one of a blog's. Without Former, it keeps its own.
+// SetIdentity stores a blog's identity. If that has no Former, the stored Former stays.
 func (s *Store) SetIdentity(ctx context.Context, identity Identity) error {
 	return identities.Update(ctx, s.Driver, "", OnlyKey, func(item *Item[Identity]) error {
 		if item.Value.ID == identity.ID && identity.Former == nil {

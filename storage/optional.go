@@ -17,7 +17,7 @@ func (s *Store) Indexed(ctx context.Context) bool {
 
 // Index returns the store's search index, and whether it has one.
 func (s *Store) Index(ctx context.Context) (Indexer, bool, error) {
-	store, err := s.home(ctx)
+	store, err := s.resolve(ctx)
 	if err != nil {
 		return nil, false, err
 	}

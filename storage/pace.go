@@ -12,20 +12,23 @@ const fullBatchBytes = 2 << 20
 // or the line. They start small, double while they are quick, and halve when not.
 type pace struct{ doublings atomic.Int32 }
 
-// A first batch is a sixteenth of a full one, and the smallest is one write.
-const mostDoublings, fewestDoublings = 4, -8
+// With no doublings a batch is a sixteenth of a full one. With the fewest it is one write.
+const minDoublings, maxDoublings = -8, 4
 
-// batch returns how many of the writes go next, and what to call with the time that they took.
-func batch[W any](p *pace, writes []W, most int, weight func(W) int) (n int, took func(time.Duration)) {
+// nextBatch returns how many of the writes go next, and a function to call with the time that they took.
+func nextBatch[W any](p *pace, writes []W, limit int, weight func(W) int) (int, func(time.Duration)) {
 	doublings := p.doublings.Load()
-	for room := fullBatchBytes >> (mostDoublings - doublings); n < min(len(writes), most) && room > 0; n++ {
-		room -= max(weight(writes[n]), fullBatchBytes/most)
+	room := fullBatchBytes >> (maxDoublings - doublings)
+	n := 0
+	for n < min(len(writes), limit) && room > 0 {
+		room -= max(weight(writes[n]), fullBatchBytes/limit)
+		n++
 	}
-	return n, func(d time.Duration) {
-		if d > WriteTime/3 {
-			p.doublings.Store(max(doublings-1, fewestDoublings))
-		} else if d < WriteTime/6 && n < len(writes) {
-			p.doublings.CompareAndSwap(doublings, min(doublings+1, mostDoublings))
+	return n, func(took time.Duration) {
+		if took > WriteTime/3 {
+			p.doublings.Store(max(doublings-1, minDoublings))
+		} else if took < WriteTime/6 && n < len(writes) {
+			p.doublings.CompareAndSwap(doublings, min(doublings+1, maxDoublings))
 		}
 	}
 }

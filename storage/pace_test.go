@@ -44,9 +44,11 @@ func TestBatchesFitTheSpeedOfTheStore(t *testing.T) {
 		each        func(written int) time.Duration
 		mostBatches int
 	}{
-		"quick":       {func(int) time.Duration { return 100 * time.Microsecond }, 10},
-		"slow":        {func(int) time.Duration { return 80 * time.Millisecond }, total / 5},
-		"ever slower": {func(written int) time.Duration { return time.Duration(written+100) * 10 * time.Microsecond }, 150},
+		"quick": {func(int) time.Duration { return 100 * time.Microsecond }, 10},
+		"slow":  {func(int) time.Duration { return 80 * time.Millisecond }, total / 5},
+		"ever slower": {func(written int) time.Duration {
+			return time.Duration(written+100) * 10 * time.Microsecond
+		}, 150},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var batches []int

@@ -14,13 +14,19 @@ type Scan[T any] func(ctx context.Context, token string) ([]T, string, error)
 
 // Walk runs a scan to its end.
 func Walk[T any](ctx context.Context, scan Scan[T], visit func([]T) error) error {
-	for token := ""; ; {
+	token := ""
+	for {
 		items, next, err := scan(ctx, token)
-		if err == nil && len(items) > 0 {
-			err = visit(items)
-		}
-		if err != nil || next == "" {
+		if err != nil {
 			return err
+		}
+		if len(items) > 0 {
+			if err := visit(items); err != nil {
+				return err
+			}
+		}
+		if next == "" {
+			return nil
 		}
 		token = next
 	}
@@ -73,33 +79,50 @@ func (t Table[T]) Load(ctx context.Context, d Base, items []Item[T]) error {
 		keys[i] = item.RowKey
 	}
 	rows, err := d.GetRows(ctx, keys)
-	for i := 0; i < len(keys) && err == nil; i++ {
-		if row, ok := rows[keys[i]]; ok {
-			items[i], err = t.Decode(row)
+	if err != nil {
+		return err
+	}
+	for i, key := range keys {
+		row, found := rows[key]
+		if !found {
+			continue
+		}
+		items[i], err = t.Decode(row)
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // Slice reads a range of items. It fills in the range's family.
 func (t Table[T]) Slice(ctx context.Context, d Base, r RowRange) ([]Item[T], error) {
 	r.Family = Family(t)
 	rows, err := d.SliceRows(ctx, r)
-	items := make([]Item[T], len(rows))
-	for i := 0; i < len(rows) && err == nil; i++ {
-		items[i], err = t.Decode(rows[i])
+	if err != nil {
+		return nil, err
 	}
-	return items, err
+	items := make([]Item[T], len(rows))
+	for i, row := range rows {
+		items[i], err = t.Decode(row)
+		if err != nil {
+			return items[:i], err
+		}
+	}
+	return items, nil
 }
 
 // All reads all of an owner's items.
 func (t Table[T]) All(ctx context.Context, d Base, owner string) ([]Item[T], error) {
 	var all []Item[T]
-	for r := (RowRange{Owner: owner, Limit: ScanSize}); ; r.From = all[len(all)-1].Key {
+	r := RowRange{Owner: owner, Limit: ScanSize}
+	for {
 		items, err := t.Slice(ctx, d, r)
-		if all = append(all, items...); err != nil || len(items) < r.Limit {
+		all = append(all, items...)
+		if err != nil || len(items) < r.Limit {
 			return all, err
 		}
+		r.From = items[len(items)-1].Key
 	}
 }
 
@@ -124,20 +147,23 @@ func PutPost(ctx context.Context, d Driver, w PostWrite) (bool, error) {
 	return err == nil && applied[0], err
 }
 
-// Update changes a row, again if someone else was quicker. change returns
-// ErrUnchanged to leave it as it is.
+// Update reads a row, changes it and writes it, and starts again if someone else
+// wrote it in between. change returns ErrUnchanged to leave the row as it is.
 func (t Table[T]) Update(ctx context.Context, d Base, owner, key string, change func(*Item[T]) error) error {
 	for {
 		item, err := t.Get(ctx, d, owner, key)
-		if err == nil {
-			err = change(&item)
-		}
-		if errors.Is(err, ErrUnchanged) {
-			return nil
-		} else if err != nil {
+		if err != nil {
 			return err
 		}
-		if applied, err := PutRow(ctx, d, item.Put(item.Value)); applied || err != nil {
+		err = change(&item)
+		if errors.Is(err, ErrUnchanged) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		applied, err := PutRow(ctx, d, item.Put(item.Value))
+		if applied || err != nil {
 			return err
 		}
 	}

@@ -30,7 +30,7 @@ type Store struct {
 	// clear errors.
 	Driver Driver
 
-	// HideAddress keeps addresses out of errors, for a store that visitors use. Its Name must have none.
+	// HideAddress keeps addresses out of errors, for a store that visitors use. Its Name must not be a URL then.
 	HideAddress bool
 	// Known are the user's stores, in case the blog or its counters have moved to one of them.
 	Known KnownStores
@@ -49,7 +49,7 @@ type Store struct {
 	down     atomic.Bool
 
 	mu sync.Mutex
-	// attempt is the connection, or the attempt at one that is under way.
+	// attempt is the latest attempt to connect, unless it failed.
 	attempt *attempt
 
 	// background ends when the store is closed.
@@ -58,8 +58,9 @@ type Store struct {
 	workers    sync.WaitGroup
 }
 
+// attempt is one attempt to connect. Its driver and err may be read once done is closed.
 type attempt struct {
-	over   chan struct{}
+	done   chan struct{}
 	driver Driver
 	err    error
 }
@@ -75,41 +76,54 @@ func newStore(name string, engine Engine, address Address, recovery Recovery) *S
 // together share one attempt, and one that gives up doesn't end it.
 func (s *Store) ready(ctx context.Context) (Driver, error) {
 	s.mu.Lock()
-	a, first := s.attempt, s.attempt == nil
+	first := s.attempt == nil
 	if first {
-		a = &attempt{over: make(chan struct{})}
-		s.attempt = a
-		s.workers.Go(func() { s.open(a) })
+		s.attempt = &attempt{done: make(chan struct{})}
+	}
+	a := s.attempt
+	if first {
+		s.workers.Go(func() { s.run(a) })
 	}
 	s.mu.Unlock()
 	select {
-	case <-a.over:
+	case <-a.done:
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 	if first && a.err == nil {
-		// A client that may only read can't finish anything, but can still read.
+		// This fails for a client that may only read, which is no reason to stop it reading.
 		_ = s.Recover(NoWait(ctx))
 	}
 	return a.driver, a.err
 }
 
-func (s *Store) open(a *attempt) {
-	if a.driver, a.err = s.connect(s.background); a.err == nil {
-		if a.err = s.prepare(s.background, a.driver); a.err != nil {
-			_ = a.driver.Close()
-		}
-	}
+// run makes an attempt, and then finishes intents until the store is closed.
+func (s *Store) run(a *attempt) {
+	a.driver, a.err = s.open(s.background)
 	if a.err != nil {
 		s.mu.Lock()
 		if s.attempt == a {
-			s.attempt = nil
+			s.attempt = nil // so that the next call tries again
 		}
 		s.mu.Unlock()
 	}
-	if close(a.over); a.err == nil {
+	close(a.done)
+	if a.err == nil {
 		s.keepRecovering()
 	}
+}
+
+// open returns a driver that is connected and prepared.
+func (s *Store) open(ctx context.Context) (Driver, error) {
+	driver, err := s.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.prepare(ctx, driver); err != nil {
+		_ = driver.Close()
+		return nil, err
+	}
+	return driver, nil
 }
 
 func (s *Store) prepare(ctx context.Context, driver Driver) error {
@@ -133,23 +147,29 @@ func (s *Store) exists(ctx context.Context, driver Driver) (found bool, err erro
 	return found, err
 }
 
-// Inspect tells what the server is and whether it has the blog. It connects by
-// itself, since using the store would create that.
-func (s *Store) Inspect(ctx context.Context) (info Info, exists bool, _ error) {
+// Inspect tells what the server is and whether it has the blog. It makes a
+// connection of its own, since the store's would create the blog.
+func (s *Store) Inspect(ctx context.Context) (info Info, exists bool, err error) {
 	s = s.Current()
 	driver, err := s.connect(ctx)
 	if err != nil {
 		return info, false, err
 	}
 	defer driver.Close()
-	if exists, err = s.exists(ctx, driver); err != nil {
+	exists, err = s.exists(ctx, driver)
+	if err != nil {
 		return info, false, err
 	}
+	info, err = s.describe(ctx, driver)
+	return info, exists, err
+}
+
+func (s *Store) describe(ctx context.Context, driver Driver) (info Info, err error) {
 	err = s.timed(ctx, readTime, func(ctx context.Context) (err error) {
 		info, err = driver.Describe(ctx)
 		return err
 	})
-	return info, exists, err
+	return info, err
 }
 
 // missing says why a blog may not be where its URL says.
@@ -168,11 +188,14 @@ func (s *Store) missing() error {
 }
 
 func (s *Store) connect(ctx context.Context) (driver Driver, err error) {
-	err = s.timed(ctx, connectTime, func(ctx context.Context) (err error) {
-		address := s.Address
-		if address.Password, err = s.password(); err == nil {
-			driver, err = s.engine.Connect(ctx, address)
+	err = s.timed(ctx, connectTime, func(ctx context.Context) error {
+		password, err := s.password()
+		if err != nil {
+			return err
 		}
+		address := s.Address
+		address.Password = password
+		driver, err = s.engine.Connect(ctx, address)
 		return err
 	})
 	return driver, err
@@ -189,13 +212,15 @@ func (s *Store) Close() error {
 		return s.follower.close()
 	}
 	s.stop()
-	closed := &attempt{over: make(chan struct{}), err: s.Fail(ErrUnavailable, "open it again", "the store is closed")}
-	close(closed.over)
+	// Later calls find a failed attempt, and make no other.
+	closed := &attempt{done: make(chan struct{}), err: s.Fail(ErrUnavailable, "open it again", "the store is closed")}
+	close(closed.done)
 	s.mu.Lock()
 	a := s.attempt
 	s.attempt = closed
 	s.mu.Unlock()
-	if s.workers.Wait(); a == nil || a.err != nil {
+	s.workers.Wait()
+	if a == nil || a.err != nil {
 		return nil
 	}
 	return a.driver.Close()
@@ -209,7 +234,7 @@ func (s *Store) Down() bool { return s.Current().down.Load() }
 
 // call runs one call of the driver.
 func (s *Store) call(ctx context.Context, limit time.Duration, do func(context.Context, Driver) error) error {
-	s, err := s.home(ctx)
+	s, err := s.resolve(ctx)
 	if err != nil {
 		return err
 	}
@@ -234,7 +259,8 @@ func (s *Store) timed(ctx context.Context, limit time.Duration, do func(context.
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return ctx.Err()
 	}
-	failure := Error{Kind: ErrUnavailable, Reason: err.Error(), Next: "check that it is running and can be reached, then try again"}
+	const next = "check that it is running and can be reached, then try again"
+	failure := Error{Kind: ErrUnavailable, Reason: err.Error(), Next: next}
 	if known, ok := errors.AsType[*Error](err); ok {
 		failure = *known
 	} else if time.Since(start) >= limit {
@@ -245,7 +271,8 @@ func (s *Store) timed(ctx context.Context, limit time.Duration, do func(context.
 	failure.Store = s.Name
 	s.down.Store(errors.Is(&failure, ErrUnavailable))
 	if s.HideAddress {
-		failure.Reason, failure.Next = "the blog's store can't be used just now", "try again in a while"
+		failure.Reason = "the blog's store can't be used just now"
+		failure.Next = "try again in a while"
 	}
 	if password, _ := s.password(); password != "" {
 		failure.Reason = strings.ReplaceAll(failure.Reason, password, "***")

@@ -38,7 +38,8 @@ func Check(data []byte) (kind string, err error) {
 	case err != nil:
 		return "", fmt.Errorf("the image is damaged: %w", err)
 	case config.Width*config.Height > MaxPixels:
-		return "", fmt.Errorf("the image has %d by %d pixels, and the limit is %d million", config.Width, config.Height, MaxPixels/1_000_000)
+		const reason = "the image has %d by %d pixels, and the limit is %d million"
+		return "", fmt.Errorf(reason, config.Width, config.Height, MaxPixels/1_000_000)
 	}
 	return strings.Replace(format, "jpeg", "jpg", 1), nil
 }
@@ -55,8 +56,11 @@ func Upright(data []byte, side int) (image.Image, error) {
 	_, orientation := strip(data)
 	size := source.Bounds().Size()
 	scale := min(1, float64(side)/float64(max(size.X, size.Y, 1)))
-	w, h := max(1, int(float64(size.X)*scale)), max(1, int(float64(size.Y)*scale))
-	x, y := float64(w), float64(h)
+	w := max(1, int(float64(size.X)*scale))
+	h := max(1, int(float64(size.Y)*scale))
+	x := float64(w)
+	y := float64(h)
+	// For each Exif orientation, the matrix that turns or mirrors the image upright.
 	turn := map[int]f64.Aff3{
 		2: {-1, 0, x, 0, 1, 0}, 3: {-1, 0, x, 0, -1, y}, 4: {1, 0, 0, 0, -1, y},
 		5: {0, 1, 0, 1, 0, 0}, 6: {0, -1, y, 1, 0, 0}, 7: {0, -1, y, -1, 0, x}, 8: {0, 1, 0, -1, 0, x},

@@ -30,15 +30,30 @@ func samples() map[string][]byte {
 		return append([]byte{0xff, marker, 0, byte(len(content) + 2)}, content...)
 	}
 	chunk := func(content string) []byte {
-		return binary.BigEndian.AppendUint32(append(binary.BigEndian.AppendUint32(nil, uint32(len(content)-4)), content...), crc32.ChecksumIEEE([]byte(content)))
+		length := binary.BigEndian.AppendUint32(nil, uint32(len(content)-4))
+		return binary.BigEndian.AppendUint32(append(length, content...), crc32.ChecksumIEEE([]byte(content)))
 	}
 	return map[string][]byte{
-		"jpg": slices.Concat(j.Bytes()[:2], segment(0xe1, exifHeader+string(exif)), segment(0xe1, "XMP"+secret), segment(0xfe, secret), j.Bytes()[2:], []byte(secret)),
-		"png": slices.Concat(p.Bytes()[:33], chunk("eXIf"+string(exif)), chunk("iTXt"+secret), p.Bytes()[33:], []byte(secret)),
+		"jpg": slices.Concat(
+			j.Bytes()[:2],
+			segment(0xe1, exifHeader+string(exif)),
+			segment(0xe1, "XMP"+secret),
+			segment(0xfe, secret),
+			j.Bytes()[2:],
+			[]byte(secret),
+		),
+		"png": slices.Concat(
+			p.Bytes()[:33],
+			chunk("eXIf"+string(exif)),
+			chunk("iTXt"+secret),
+			p.Bytes()[33:],
+			[]byte(secret),
+		),
 		"gif": slices.Concat(g.Bytes()[:g.Len()-1], []byte("!\xfe\x10"+secret+"\x00;")),
 		// One pixel, without loss.
 		"webp": []byte("RIFF\x5e\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x0c\x00\x00\x00\x00\x00\x00\x00\x00\x00" +
-			"VP8L\x0d\x00\x00\x00\x2f\x00\x00\x00\x10\x07\x10\x11\x11\x88\x88\xfe\x07\x00EXIF\x2a\x00\x00\x00" + string(exif)),
+			"VP8L\x0d\x00\x00\x00\x2f\x00\x00\x00\x10\x07\x10\x11\x11\x88\x88\xfe\x07\x00" +
+			"EXIF\x2a\x00\x00\x00" + string(exif)),
 	}
 }
 
@@ -54,7 +69,8 @@ func TestAPrivateImageHasNoLocationAndIsUpright(t *testing.T) {
 			t.Fatalf("%s: %v", kind, err)
 		}
 		if kind == "jpg" || kind == "png" {
-			if topRight, _, _, _ := upright.At(13, 2).RGBA(); upright.Bounds().Size() != image.Pt(16, 32) || topRight > 0x2000 {
+			topRight, _, _, _ := upright.At(13, 2).RGBA()
+			if upright.Bounds().Size() != image.Pt(16, 32) || topRight > 0x2000 {
 				t.Errorf("%s: got %v, with %x at the top right", kind, upright.Bounds(), topRight)
 			}
 		}
@@ -62,7 +78,8 @@ func TestAPrivateImageHasNoLocationAndIsUpright(t *testing.T) {
 }
 
 func TestAHugeImageIsRefusedByItsHeader(t *testing.T) {
-	if _, err := Upright([]byte("GIF89a\xff\xff\xff\xff\x00\x00\x00"), 100); err == nil || !strings.Contains(err.Error(), "65535 by 65535") {
+	_, err := Upright([]byte("GIF89a\xff\xff\xff\xff\x00\x00\x00"), 100)
+	if err == nil || !strings.Contains(err.Error(), "65535 by 65535") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -42,7 +42,8 @@ const exifHeader = "Exif\x00\x00"
 
 // orientationIn reads the one Exif tag that is kept.
 func orientationIn(tiff []byte) int {
-	if tiff = bytes.TrimPrefix(tiff, []byte(exifHeader)); len(tiff) < 8 {
+	tiff = bytes.TrimPrefix(tiff, []byte(exifHeader))
+	if len(tiff) < 8 {
 		return 0
 	}
 	var order binary.ByteOrder = binary.BigEndian
@@ -61,16 +62,21 @@ func orientationIn(tiff []byte) int {
 	return 0
 }
 
+// exifOf returns Exif data whose only tag is the orientation.
 func exifOf(orientation int) []byte {
-	return []byte{'M', 'M', 0, 42, 0, 0, 0, 8, 0, 1, 0x01, 0x12, 0, 3, 0, 0, 0, 1, 0, byte(orientation), 0, 0, 0, 0, 0, 0}
+	return []byte{
+		'M', 'M', 0, 42, 0, 0, 0, 8, // a big-endian TIFF header
+		0, 1, // one tag
+		0x01, 0x12, 0, 3, 0, 0, 0, 1, 0, byte(orientation), 0, 0, // the orientation, as one short
+		0, 0, 0, 0, // no further directory
+	}
 }
 
 func stripJPEG(data []byte) (out []byte, orientation int) {
 	c := cutter{data}
 	out = append(out, c.take(2)...)
 	for len(c.rest) >= 2 {
-		// Between segments, and within a scan, only FF and a marker means anything.
-		if marker := c.rest[1]; c.rest[0] != 0xff || marker == 0 || marker == 0xff || 0xd0 <= marker && marker <= 0xd8 {
+		if !startsJPEGSegment(c.rest) { // image data, which is copied up to the next FF
 			out = append(out, c.take(1+max(0, bytes.IndexByte(c.rest[1:], 0xff)))...)
 			continue
 		}
@@ -82,25 +88,41 @@ func stripJPEG(data []byte) (out []byte, orientation int) {
 		has := func(name string) bool { return bytes.HasPrefix(content, []byte(name)) }
 		switch {
 		case marker == 0xe1 && has(exifHeader) && orientation == 0:
-			if orientation = orientationIn(content); orientation > 1 {
+			orientation = orientationIn(content)
+			if orientation > 1 {
 				exif := append([]byte(exifHeader), exifOf(orientation)...)
 				out = append(append(out, 0xff, 0xe1, 0, byte(len(exif)+2)), exif...)
 			}
-		case marker < 0xe0, marker == 0xe0 && has("JFIF\x00"), marker == 0xe2 && has("ICC_PROFILE"), marker == 0xee && has("Adobe"):
+		case marker < 0xe0, // the image itself; the rest say how to read its colours
+			marker == 0xe0 && has("JFIF\x00"),
+			marker == 0xe2 && has("ICC_PROFILE"),
+			marker == 0xee && has("Adobe"):
 			out = append(out, segment...)
 		}
 	}
 	return append(out, 0xff, 0xd9), orientation
 }
 
-var pngChunks = []string{"IHDR", "PLTE", "IDAT", "IEND", "tRNS", "gAMA", "cHRM", "sRGB", "iCCP", "cICP", "sBIT", "bKGD", "pHYs", "acTL", "fcTL", "fdAT"}
+// startsJPEGSegment reports whether data begins with FF and a marker that a scan can't hold.
+func startsJPEGSegment(data []byte) bool {
+	marker := data[1]
+	standsAlone := 0xd0 <= marker && marker <= 0xd8
+	return data[0] == 0xff && marker != 0 && marker != 0xff && !standsAlone
+}
+
+// pngChunks are those that are needed to show an image.
+var pngChunks = []string{
+	"IHDR", "PLTE", "IDAT", "IEND", "tRNS", "gAMA", "cHRM", "sRGB",
+	"iCCP", "cICP", "sBIT", "bKGD", "pHYs", "acTL", "fcTL", "fdAT",
+}
 
 func stripPNG(data []byte) (out []byte, orientation int) {
 	c := cutter{data}
 	out = append(out, c.take(8)...)
 	for name := ""; len(c.rest) >= 12 && name != "IEND"; {
 		chunk := c.take(12 + int(binary.BigEndian.Uint32(c.rest)))
-		if name = string(chunk[4:8]); slices.Contains(pngChunks, name) {
+		name = string(chunk[4:8])
+		if slices.Contains(pngChunks, name) {
 			out = append(out, chunk...)
 		} else if name == "eXIf" {
 			orientation = orientationIn(chunk[8:])
@@ -114,7 +136,8 @@ func stripPNG(data []byte) (out []byte, orientation int) {
 
 func stripWebP(data []byte) (out []byte, orientation int) {
 	c := cutter{data}
-	if out = append(out, c.take(12)...); len(out) < 12 {
+	out = append(out, c.take(12)...)
+	if len(out) < 12 {
 		return out, 0
 	}
 	for len(c.rest) >= 8 {
@@ -122,7 +145,8 @@ func stripWebP(data []byte) (out []byte, orientation int) {
 		chunk := c.take(8 + size + size%2)
 		switch name := string(chunk[:4]); name {
 		case "VP8X":
-			if out = append(out, chunk...); len(chunk) > 8 {
+			out = append(out, chunk...)
+			if len(chunk) > 8 {
 				out[len(out)-len(chunk)+8] &^= 0x04 // there is no XMP any more
 			}
 		case "VP8 ", "VP8L", "ALPH", "ANIM", "ANMF", "ICCP":
@@ -138,30 +162,47 @@ func stripWebP(data []byte) (out []byte, orientation int) {
 }
 
 func stripGIF(data []byte) (out []byte) {
+	const (
+		imageStart     = ','
+		extensionStart = '!'
+		graphicControl = 0xf9
+	)
 	c := cutter{data}
-	// withColours takes a descriptor, and the table of colours that its flags announce.
-	withColours := func(size, flagsAt int) {
-		if len(c.rest) > flagsAt && c.rest[flagsAt]&0x80 != 0 {
-			size += 6 << (c.rest[flagsAt] & 7)
-		}
-		out = append(out, c.take(size)...)
-	}
-	blocks := func(lead int) []byte {
-		from := c.rest
-		for c.take(lead); len(c.rest) > 0 && len(c.take(1+int(c.rest[0]))) > 1; {
+	out = append(out, c.takeGIFDescriptor(13, 10)...)
+	for len(c.rest) > 1 && (c.rest[0] == imageStart || c.rest[0] == extensionStart) {
+		if c.rest[0] == imageStart {
+			out = append(out, c.takeGIFDescriptor(10, 9)...)
+			out = append(out, c.takeGIFBlocks(1)...)
 			continue
 		}
-		return from[:len(from)-len(c.rest)]
-	}
-	for withColours(13, 10); len(c.rest) > 1 && (c.rest[0] == ',' || c.rest[0] == '!'); {
-		if c.rest[0] == ',' {
-			withColours(10, 9)
-			out = append(out, blocks(1)...)
-		} else if extension := blocks(2); extension[1] == 0xf9 || bytes.HasPrefix(extension[2:], []byte("\x0bNETSCAPE")) {
+		// An animation needs the timing of its frames, and how often it loops.
+		extension := c.takeGIFBlocks(2)
+		if extension[1] == graphicControl || bytes.HasPrefix(extension[2:], []byte("\x0bNETSCAPE")) {
 			out = append(out, extension...)
 		}
 	}
 	return append(out, ';')
+}
+
+// takeGIFDescriptor takes a descriptor, and the table of colours that its flags announce.
+func (c *cutter) takeGIFDescriptor(size, flagsAt int) []byte {
+	if len(c.rest) > flagsAt && c.rest[flagsAt]&0x80 != 0 {
+		size += 6 << (c.rest[flagsAt] & 7)
+	}
+	return c.take(size)
+}
+
+// takeGIFBlocks takes a header, and the blocks that follow it up to an empty one. Each begins with its length.
+func (c *cutter) takeGIFBlocks(headerSize int) []byte {
+	from := c.rest
+	c.take(headerSize)
+	for len(c.rest) > 0 {
+		block := c.take(1 + int(c.rest[0]))
+		if len(block) <= 1 {
+			break
+		}
+	}
+	return from[:len(from)-len(c.rest)]
 }
 
 func stripSVG(data []byte) []byte {

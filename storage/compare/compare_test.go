@@ -27,9 +27,13 @@ func (d forgetful) Page(ctx context.Context, r storage.Range) ([]model.Head, err
 	return heads[:max(0, len(heads)-1)], err
 }
 
-var engines = storage.Engines{sqlite.Engine, memory.Engine, {Schemes: []string{"forgetful"}, Connect: func(context.Context, storage.Address) (storage.Driver, error) {
-	return forgetful{memory.New()}, nil
-}}}
+var engines = storage.Engines{
+	sqlite.Engine,
+	memory.Engine,
+	{Schemes: []string{"forgetful"}, Connect: func(context.Context, storage.Address) (storage.Driver, error) {
+		return forgetful{memory.New()}, nil
+	}},
+}
 
 func open(t *testing.T, urls ...string) (stores []*storage.Store) {
 	for _, url := range urls {
@@ -60,7 +64,8 @@ func TestEveryStoreGetsTheSameWork(t *testing.T) {
 			t.Fatalf("got %v after %d answers, %v", result.Differences, result.Checked, err)
 		}
 		for _, o := range result.Operations {
-			if a, b := o.Figures[0], o.Figures[1]; a.Samples == 0 || a.Samples != b.Samples || a.Errors+b.Errors > 0 || a.Samples < 1000 && a.P99 != 0 {
+			a, b := o.Figures[0], o.Figures[1]
+			if a.Samples == 0 || a.Samples != b.Samples || a.Errors+b.Errors > 0 || a.Samples < 1000 && a.P99 != 0 {
 				t.Errorf("%s: got %+v and %+v", o.Name, a, b)
 			}
 		}
@@ -75,12 +80,17 @@ func TestAWrongAnswerIsShown(t *testing.T) {
 }
 
 func TestOnlyAbandonedScratchBlogsAreCleared(t *testing.T) {
-	home := open(t, "sqlite:"+filepath.Join(t.TempDir(), "a.db"))[0]
+	parent := open(t, "sqlite:"+filepath.Join(t.TempDir(), "a.db"))[0]
 	live, dead := newLease(), newLease()
 	dead.Host, dead.Renewed = "elsewhere", time.Now().Add(-time.Hour)
-	blogs := map[string]lease{"main": dead, "other": dead, scratchPrefix + model.NewID(): live, scratchPrefix + model.NewID(): dead}
+	blogs := map[string]lease{
+		"main":                        dead,
+		"other":                       dead,
+		scratchPrefix + model.NewID(): live,
+		scratchPrefix + model.NewID(): dead,
+	}
 	posts := func(name string, add ...model.Post) int {
-		store, err := sibling(engines, home, name)
+		store, err := sibling(engines, parent, name)
 		must(t, err)
 		defer store.Close()
 		_, err = blog.New(store, "ann", nil).AddAll(t.Context(), add)
@@ -91,16 +101,20 @@ func TestOnlyAbandonedScratchBlogsAreCleared(t *testing.T) {
 	}
 	for name, l := range blogs {
 		posts(name, storagetest.Post("a", 0))
-		_, err := home.Driver.PutRows(t.Context(), []storage.RowWrite{leases.At("", name).Put(l)})
+		_, err := parent.Driver.PutRows(t.Context(), []storage.RowWrite{leases.At("", name).Put(l)})
 		must(t, err)
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
 	var own string
-	_, err := Run(ctx, engines, []*storage.Store{home}, brief, func(r Result) {
+	_, err := Run(ctx, engines, []*storage.Store{parent}, brief, func(r Result) {
 		if r.Phase == "Measuring" {
-			all, _ := leases.All(ctx, home.Driver, "")
-			own = all[slices.IndexFunc(all, func(l storage.Item[lease]) bool { _, old := blogs[l.Key]; return !old })].Key
+			all, _ := leases.All(ctx, parent.Driver, "")
+			isNew := func(l storage.Item[lease]) bool {
+				_, old := blogs[l.Key]
+				return !old
+			}
+			own = all[slices.IndexFunc(all, isNew)].Key
 			cancel()
 		}
 	})
@@ -116,7 +130,9 @@ func TestOnlyAbandonedScratchBlogsAreCleared(t *testing.T) {
 
 func TestNoWinnerWithinTheNoise(t *testing.T) {
 	rounds := func(times ...time.Duration) []time.Duration { return slices.Repeat(times, 5) }
-	if beats(rounds(100, 200), rounds(200, 100)) || beats(rounds(100, 100), rounds(102, 103)) || beats(rounds(1), rounds(9)) || !beats(rounds(100, 200), rounds(150, 300)) {
+	if beats(rounds(100, 200), rounds(200, 100)) || beats(rounds(100, 100), rounds(102, 103)) ||
+		beats(rounds(1), rounds(9)) ||
+		!beats(rounds(100, 200), rounds(150, 300)) {
 		t.Error("the sign test is wrong")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,7 +50,8 @@ const pageSize = 20
 var operations = []operation{
 	{"publish", true, 4, (*planner).publish},
 	{"edit", true, 4, func(p *planner) action {
-		slug, like := p.live[p.random.IntN(len(p.live))], p.anyPost()
+		slug := p.live[p.random.IntN(len(p.live))]
+		like := p.anyPost()
 		return func(ctx context.Context, c *client) (string, error) {
 			post := c.posts[slug]
 			post.Body, post.Tags = like.Body, like.Tags
@@ -81,7 +83,9 @@ var operations = []operation{
 		title := strings.Fields("a " + p.anyPost().Title)
 		query := model.ParseQuery(title[len(title)-1])
 		return func(ctx context.Context, c *client) (found string, err error) {
-			err = c.blog.Search(ctx, query, model.Cursor{}, pageSize, func(hit blog.Hit) { found += hit.Slug + " " + hit.Passage + "\n" })
+			err = c.blog.Search(ctx, query, model.Cursor{}, pageSize, func(hit blog.Hit) {
+				found += hit.Slug + " " + hit.Passage + "\n"
+			})
 			return found, err
 		}
 	}},
@@ -98,7 +102,8 @@ var operations = []operation{
 	{"comment", true, 2, func(p *planner) action {
 		p.made++
 		at := epoch.Add(time.Duration(p.made) * time.Second)
-		head, note := p.corpus[p.random.IntN(min(len(p.corpus), 10))].Head, model.Note{ID: model.TimeID(at, p.handle), At: at, Text: words(p.random, 30)}
+		head := p.corpus[p.random.IntN(min(len(p.corpus), 10))].Head
+		note := model.Note{ID: model.TimeID(at, p.handle), At: at, Text: words(p.random, 30)}
 		return func(ctx context.Context, c *client) (string, error) {
 			_, err := c.blog.Comments().Add(ctx, blog.CommentsOn(head), note)
 			return "", err
@@ -122,7 +127,8 @@ func (p *planner) publish() action {
 	p.made++
 	post := p.anyPost()
 	post.ID = fmt.Sprintf("%s-%d", p.handle, p.made)
-	post.Slug, post.Date = "scratch-"+post.ID, epoch.Add(time.Duration(p.made)*time.Second)
+	post.Slug = "scratch-" + post.ID
+	post.Date = epoch.Add(time.Duration(p.made) * time.Second)
 	p.live = append(p.live, post.Slug)
 	return func(ctx context.Context, c *client) (string, error) { return c.save(ctx, post) }
 }
@@ -149,20 +155,20 @@ type step struct {
 // inMix reports whether a workload has an operation.
 func (o operation) inMix(mix string) bool { return mix == "mixed" || o.writes == (mix == "writing") }
 
-// deck returns some decks of operations, each in the proportion of the weights, shuffled.
-func (p *planner) deck(mix string, decks int) (steps []step) {
-	var cards []int
+// shuffled plans the operations of a mix in random order, each as often as its weight times the repeats.
+func (p *planner) shuffled(mix string, repeats int) (steps []step) {
+	var order []int
 	for i, o := range operations {
-		for n := 0; n < o.weight*decks && o.inMix(mix); n++ {
-			cards = append(cards, i)
+		if o.inMix(mix) {
+			order = append(order, slices.Repeat([]int{i}, o.weight*repeats)...)
 		}
 	}
-	p.random.Shuffle(len(cards), func(i, j int) { cards[i], cards[j] = cards[j], cards[i] })
-	for _, card := range cards {
-		if len(p.live) == 0 && operations[card].writes { // there must be something to edit or delete
+	p.random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	for _, i := range order {
+		if len(p.live) == 0 && operations[i].writes { // there must be something to edit or delete
 			steps = append(steps, step{0, p.publish()})
 		}
-		steps = append(steps, step{card, operations[card].plan(p)})
+		steps = append(steps, step{i, operations[i].plan(p)})
 	}
 	return steps
 }

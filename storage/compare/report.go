@@ -30,12 +30,19 @@ func (f Figures) Cells() []string {
 	} else if f.Ratio > 0 {
 		ratio = fmt.Sprintf("%.1f×", f.Ratio)
 	}
-	return []string{Latency(f.P50), Latency(f.P95), Latency(f.P99), fmt.Sprintf("%.0f", f.PerSecond), fmt.Sprint(f.Samples), fmt.Sprint(f.Errors), ratio}
+	return []string{
+		Latency(f.P50), Latency(f.P95), Latency(f.P99),
+		fmt.Sprintf("%.0f", f.PerSecond), fmt.Sprint(f.Samples), fmt.Sprint(f.Errors), ratio,
+	}
 }
 
 // Summary says what a store is, and what must be kept in mind beside its figures.
 func (s StoreResult) Summary() string {
-	parts := []string{strings.TrimSpace(s.Engine + " " + s.Version), "ping " + Latency(s.Ping), "a write is " + s.Durability}
+	parts := []string{
+		strings.TrimSpace(s.Engine + " " + s.Version),
+		"ping " + Latency(s.Ping),
+		"a write is " + s.Durability,
+	}
 	if s.Emulator {
 		parts[0] += " (an emulator)"
 	}
@@ -84,7 +91,8 @@ func (r Result) Markdown() string {
 	}
 	page.WriteString("\n")
 	row("operation", "store", Columns)
-	page.WriteString("|---------------|" + strings.Repeat("-", width+2) + "|" + strings.Repeat("--------:|", len(Columns)) + "\n")
+	page.WriteString("|---------------|" + strings.Repeat("-", width+2) + "|")
+	page.WriteString(strings.Repeat("--------:|", len(Columns)) + "\n")
 	for _, o := range r.Operations {
 		name := o.Name
 		for _, f := range o.Figures {

@@ -91,23 +91,34 @@ func newSamples() []samples {
 func (c *contender) record(timings []timing) {
 	round := make([][]time.Duration, len(operations))
 	for _, t := range timings {
-		s, latency := &c.samples[t.operation], t.took+t.late
+		s := &c.samples[t.operation]
+		latency := t.took + t.late
 		if t.err != nil {
-			s.errors, c.about.LastError = s.errors+1, t.err.Error()
+			s.errors = s.errors + 1
+			c.about.LastError = t.err.Error()
 			continue
 		}
 		_ = s.histogram.RecordValue(int64(min(latency, time.Hour))) // that is within its range
-		s.spread[min(Buckets-1, int(BucketsPerDecade*math.Log10(max(1, float64(latency)/float64(SpreadFrom)))))]++
+		s.spread[bucketOf(latency)]++
 		s.busy += t.took
 		round[t.operation] = append(round[t.operation], latency)
 	}
 	for i, latencies := range round {
 		slices.Sort(latencies)
-		c.samples[i].medians = append(c.samples[i].medians, append(latencies, time.Hour)[len(latencies)/2])
+		median := time.Hour // a round without a sample counts as lost
+		if len(latencies) > 0 {
+			median = latencies[len(latencies)/2]
+		}
+		c.samples[i].medians = append(c.samples[i].medians, median)
 	}
 }
 
-// percentile wants ten samples beyond it.
+func bucketOf(latency time.Duration) int {
+	decades := math.Log10(max(1, float64(latency)/float64(SpreadFrom)))
+	return min(Buckets-1, int(BucketsPerDecade*decades))
+}
+
+// percentile is 0 unless at least ten samples lie beyond it.
 func (s *samples) percentile(p float64) time.Duration {
 	if float64(s.histogram.TotalCount())*(100-p) < 10*100 {
 		return 0
@@ -118,7 +129,8 @@ func (s *samples) percentile(p float64) time.Duration {
 // beats is a sign test on the rounds: a store must win so many more of them
 // than it loses that chance would do that less than once in twenty.
 func beats(a, b []time.Duration) bool {
-	rounds, lead := min(len(a), len(b)), 0
+	rounds := min(len(a), len(b))
+	lead := 0
 	for i := range rounds {
 		if float64(a[i])*1.05 < float64(b[i]) {
 			lead++
@@ -130,7 +142,13 @@ func beats(a, b []time.Duration) bool {
 }
 
 func (r *run) result() Result {
-	result := Result{Workload: r.Workload, Checked: r.checked, Differences: append([]string{}, r.differences...), Phase: r.phase, Fraction: r.fraction}
+	result := Result{
+		Workload:    r.Workload,
+		Checked:     r.checked,
+		Differences: append([]string{}, r.differences...),
+		Phase:       r.phase,
+		Fraction:    r.fraction,
+	}
 	for _, c := range r.contenders {
 		about := c.about
 		for _, s := range c.samples {
@@ -147,16 +165,25 @@ func (r *run) result() Result {
 }
 
 func (r *run) operationResult(operation int) OperationResult {
-	result, best := OperationResult{Name: operations[operation].name}, time.Duration(math.MaxInt64)
+	result := OperationResult{Name: operations[operation].name}
+	best := time.Duration(math.MaxInt64)
 	for _, c := range r.contenders {
 		s := &c.samples[operation]
-		f := Figures{Store: c.Name, Samples: s.histogram.TotalCount(), Errors: s.errors, P50: s.percentile(50), P95: s.percentile(95), P99: s.percentile(99), Spread: s.spread}
-		if f.PerSecond = float64(f.Samples) * float64(r.Clients) / max(s.busy.Seconds(), 1e-9); f.P50 > 0 {
+		f := Figures{
+			Store:   c.Name,
+			Samples: s.histogram.TotalCount(),
+			Errors:  s.errors,
+			P50:     s.percentile(50),
+			P95:     s.percentile(95),
+			P99:     s.percentile(99),
+			Spread:  s.spread,
+		}
+		f.PerSecond = float64(f.Samples) * float64(r.Clients) / max(s.busy.Seconds(), 1e-9)
+		if f.P50 > 0 {
 			best = min(best, f.P50)
 		}
 		result.Figures = append(result.Figures, f)
-		unbeaten := func(other *contender) bool { return other != c && !beats(s.medians, other.samples[operation].medians) }
-		if len(r.contenders) > 1 && f.P50 > 0 && f.Errors == 0 && !slices.ContainsFunc(r.contenders, unbeaten) {
+		if f.P50 > 0 && f.Errors == 0 && r.beatsAll(c, operation) {
 			result.Winner = c.Name
 		}
 	}
@@ -164,4 +191,14 @@ func (r *run) operationResult(operation int) OperationResult {
 		result.Figures[i].Ratio = float64(f.P50) / float64(best)
 	}
 	return result
+}
+
+// beatsAll reports whether there are other stores, and c beats each of them at an operation.
+func (r *run) beatsAll(c *contender, operation int) bool {
+	for _, other := range r.contenders {
+		if other != c && !beats(c.samples[operation].medians, other.samples[operation].medians) {
+			return false
+		}
+	}
+	return len(r.contenders) > 1
 }

@@ -36,8 +36,10 @@ type run struct {
 }
 
 // Run compares some stores, and reports the result so far as it grows. Real
-// posts are only ever read. What it has measured by an error or a cancel, it still returns.
-func Run(ctx context.Context, engines storage.Engines, stores []*storage.Store, w Workload, report func(Result)) (result Result, err error) {
+// posts are only ever read. After an error or a cancel it still returns what it has measured.
+func Run(
+	ctx context.Context, engines storage.Engines, stores []*storage.Store, w Workload, report func(Result),
+) (result Result, err error) {
 	if err := w.Check(); err != nil {
 		return result, err
 	}
@@ -50,45 +52,55 @@ func Run(ctx context.Context, engines storage.Engines, stores []*storage.Store, 
 		}
 	}()
 	corpus, err := w.corpus(ctx)
-	for i := 0; i < len(stores) && err == nil; i++ {
-		r.at("Filling "+stores[i].Name, float64(i)/float64(len(stores)))
-		err = r.enter(ctx, engines, stores[i], corpus)
-	}
 	if err != nil {
 		return result, err
 	}
-	for i := range w.Clients {
-		r.planners = append(r.planners, &planner{random: rand.New(rand.NewPCG(w.Seed, uint64(i+1))), handle: handle(i), corpus: corpus})
+	for i, store := range stores {
+		r.at("Filling "+store.Name, float64(i)/float64(len(stores)))
+		if err := r.enter(ctx, engines, store, corpus); err != nil {
+			return result, err
+		}
 	}
-	// One client alone has one right answer to everything. This is the warm-up too.
+	for i := range w.Clients {
+		random := rand.New(rand.NewPCG(w.Seed, uint64(i+1)))
+		r.planners = append(r.planners, &planner{random: random, handle: handle(i), corpus: corpus})
+	}
+	// With only one client at work, every store must give the same answers. This is the warm-up too.
 	r.at("Warming up, and checking answers", 0)
-	r.checkAnswers(ctx, r.planners[0].deck("mixed", 2))
+	r.checkAnswers(ctx, r.planners[0].shuffled("mixed", 2))
 	r.rounds(ctx)
 	r.at("Checking answers", 1)
-	r.checkAnswers(ctx, append(r.planners[0].deck("reading", 1), step{-1, everything}))
+	r.checkAnswers(ctx, append(r.planners[0].shuffled("reading", 1), step{-1, everything}))
 	return result, ctx.Err()
 }
 
 func handle(client int) string { return fmt.Sprint("client", client) }
 
 func (r *run) at(phase string, fraction float64) {
-	if r.phase, r.fraction = phase, fraction; r.report != nil {
+	r.phase, r.fraction = phase, fraction
+	if r.report != nil {
 		r.report(r.result())
 	}
 }
 
-func (r *run) enter(ctx context.Context, engines storage.Engines, home *storage.Store, corpus []model.Post) (err error) {
-	c := &contender{about: StoreResult{Name: home.Name}, samples: newSamples()}
-	if c.scratch, err = openScratch(ctx, engines, home); c.scratch != nil {
+// enter adds a store to the run, with a scratch blog that holds the corpus.
+func (r *run) enter(
+	ctx context.Context, engines storage.Engines, parent *storage.Store, corpus []model.Post,
+) (err error) {
+	c := &contender{about: StoreResult{Name: parent.Name}, samples: newSamples()}
+	c.scratch, err = openScratch(ctx, engines, parent)
+	if c.scratch != nil {
 		r.contenders = append(r.contenders, c)
 	}
 	if err != nil {
 		return err
 	}
-	if c.about.Info, err = c.Driver.Describe(ctx); err != nil {
+	c.about.Info, err = c.Driver.Describe(ctx)
+	if err != nil {
 		return err
 	}
-	c.about.Scans, c.about.Ping = !c.Indexed(ctx), time.Hour
+	c.about.Scans = !c.Indexed(ctx)
+	c.about.Ping = time.Hour
 	for range 9 {
 		if _, err := c.State(ctx); err != nil { // the smallest read that there is
 			return err
@@ -131,7 +143,8 @@ func (r *run) checkAnswers(ctx context.Context, steps []step) {
 			answer, err := s.do(ctx, c.clients[0])
 			if ctx.Err() != nil {
 				return
-			} else if err != nil {
+			}
+			if err != nil {
 				answer = "error: " + err.Error()
 			}
 			if i == 0 {
@@ -145,10 +158,11 @@ func (r *run) checkAnswers(ctx context.Context, steps []step) {
 }
 
 func describe(s step, nameA, a, nameB, b string) string {
-	what, same := "all posts", 0
+	what := "all posts"
 	if s.operation >= 0 {
 		what = operations[s.operation].name
 	}
+	same := 0
 	for same < min(len(a), len(b)) && a[same] == b[same] {
 		same++
 	}
@@ -160,18 +174,19 @@ func describe(s step, nameA, a, nameB, b string) string {
 // slows the machine down meets them all. Each round another goes first.
 func (r *run) rounds(ctx context.Context) {
 	start := time.Now()
-	for round, decks := 0, 1; time.Since(start) < r.Duration && ctx.Err() == nil; round++ {
+	repeats := 1
+	for round := 0; time.Since(start) < r.Duration && ctx.Err() == nil; round++ {
 		began := time.Now()
 		r.at("Measuring", float64(time.Since(start))/float64(r.Duration))
 		steps := make([][]step, r.Clients)
 		for i, p := range r.planners {
-			steps[i] = p.deck(r.Mix, decks)
+			steps[i] = p.shuffled(r.Mix, repeats)
 		}
 		for i := range r.contenders {
 			r.turn(ctx, r.contenders[(i+round)%len(r.contenders)], steps)
 		}
 		if time.Since(began) < min(r.Duration/40, time.Second) {
-			decks *= 2
+			repeats *= 2
 		}
 	}
 }

@@ -49,36 +49,40 @@ func (l lease) abandoned() bool {
 type scratch struct {
 	*storage.Store
 	engines storage.Engines
-	home    *storage.Store
+	parent  *storage.Store
 	stop    context.CancelFunc
 	stopped chan struct{}
 }
 
-func sibling(engines storage.Engines, home *storage.Store, b string) (*storage.Store, error) {
-	address := home.Address
-	address.Blog = b
-	return engines.Dial(home.Name, address.URL(), blog.Recover)
+// sibling dials another blog in the same database.
+func sibling(engines storage.Engines, parent *storage.Store, name string) (*storage.Store, error) {
+	address := parent.Address
+	address.Blog = name
+	return engines.Dial(parent.Name, address.URL(), blog.Recover)
 }
 
 // openScratch clears what dead runs have left beside a blog, and makes a scratch blog there.
-func openScratch(ctx context.Context, engines storage.Engines, home *storage.Store) (*scratch, error) {
+func openScratch(ctx context.Context, engines storage.Engines, parent *storage.Store) (*scratch, error) {
 	ctx = storage.IgnoreMove(ctx) // a lease is no part of the blog, and may be written while that moves
-	left, err := leases.All(ctx, home.Driver, "")
-	for i := 0; i < len(left) && err == nil; i++ {
-		if left[i].Value.abandoned() {
-			err = clearScratch(ctx, engines, home, left[i].Key)
-		}
-	}
+	left, err := leases.All(ctx, parent.Driver, "")
 	if err != nil {
 		return nil, err
 	}
+	for _, item := range left {
+		if !item.Value.abandoned() {
+			continue
+		}
+		if err := clearScratch(ctx, engines, parent, item.Key); err != nil {
+			return nil, err
+		}
+	}
 	name := scratchPrefix + model.NewID()
-	store, err := sibling(engines, home, name)
+	store, err := sibling(engines, parent, name)
 	if err != nil {
 		return nil, err
 	}
 	held, stop := context.WithCancel(context.WithoutCancel(ctx))
-	s := &scratch{store, engines, home, stop, make(chan struct{})}
+	s := &scratch{store, engines, parent, stop, make(chan struct{})}
 	err = s.renew(held)
 	go func() {
 		defer close(s.stopped)
@@ -95,10 +99,11 @@ func openScratch(ctx context.Context, engines storage.Engines, home *storage.Sto
 }
 
 func (s *scratch) renew(ctx context.Context) error {
-	item, err := leases.Get(ctx, s.home.Driver, "", s.Address.Blog)
-	if err == nil {
-		_, err = s.home.Driver.PutRows(ctx, []storage.RowWrite{item.Put(newLease())})
+	item, err := leases.Get(ctx, s.parent.Driver, "", s.Address.Blog)
+	if err != nil {
+		return err
 	}
+	_, err = storage.PutRow(ctx, s.parent.Driver, item.Put(newLease()))
 	return err
 }
 
@@ -107,13 +112,14 @@ func (s *scratch) remove(ctx context.Context) error {
 	s.stop()
 	<-s.stopped
 	_ = s.Close()
-	return clearScratch(storage.IgnoreMove(context.WithoutCancel(ctx)), s.engines, s.home, s.Address.Blog)
+	return clearScratch(storage.IgnoreMove(context.WithoutCancel(ctx)), s.engines, s.parent, s.Address.Blog)
 }
 
-func clearScratch(ctx context.Context, engines storage.Engines, home *storage.Store, name string) error {
+func clearScratch(ctx context.Context, engines storage.Engines, parent *storage.Store, name string) error {
 	// Only a name of the kind that openScratch makes is ever dropped, whatever a lease says.
-	if id, ok := strings.CutPrefix(name, scratchPrefix); ok && len(id) == len(model.NewID()) && name != home.Address.Blog {
-		store, err := sibling(engines, home, name)
+	id, ok := strings.CutPrefix(name, scratchPrefix)
+	if ok && len(id) == len(model.NewID()) && name != parent.Address.Blog {
+		store, err := sibling(engines, parent, name)
 		if err != nil {
 			return err
 		}
@@ -121,9 +127,10 @@ func clearScratch(ctx context.Context, engines storage.Engines, home *storage.St
 			return err
 		}
 	}
-	item, err := leases.Get(ctx, home.Driver, "", name)
-	if item.Exists() && err == nil {
-		_, err = home.Driver.PutRows(ctx, []storage.RowWrite{item.Delete()})
+	item, err := leases.Get(ctx, parent.Driver, "", name)
+	if err != nil || !item.Exists() {
+		return err
 	}
+	_, err = storage.PutRow(ctx, parent.Driver, item.Delete())
 	return err
 }

@@ -54,8 +54,10 @@ func (w Workload) Check() error {
 
 // Creates says what a comparison does to each server.
 func (w Workload) Creates() string {
-	return fmt.Sprintf("Each store gets a scratch blog of up to %d posts, beside yours and apart from it, which is removed afterwards. "+
-		"A server that billet has never used also gets billet's empty tables, which stay.", w.Posts)
+	const format = "Each store gets a scratch blog of up to %d posts, beside yours and apart from it, " +
+		"which is removed afterwards. " +
+		"A server that billet has never used also gets billet's empty tables, which stay."
+	return fmt.Sprintf(format, w.Posts)
 }
 
 // corpus returns the posts that each scratch blog starts with.
@@ -68,10 +70,10 @@ func (w Workload) corpus(ctx context.Context) (corpus []model.Post, _ error) {
 		return corpus, nil
 	}
 	for heads, err := range w.Own.Pages(ctx, blog.Filter{}, min(w.Posts, 200)) {
-		var posts map[string]model.Post
-		if err == nil {
-			posts, err = w.Own.GetAll(ctx, model.Slugs(heads))
+		if err != nil {
+			return nil, err
 		}
+		posts, err := w.Own.GetAll(ctx, model.Slugs(heads))
 		if err != nil {
 			return nil, err
 		}
@@ -111,8 +113,9 @@ func words(random *rand.Rand, n int) string {
 // SamplePost returns the nth newest of a blog of made-up posts, of about 4 KB each.
 func SamplePost(random *rand.Rand, n int) model.Post {
 	post := model.Post{Head: model.Head{
-		ID: fmt.Sprint("made-up-", n), Slug: fmt.Sprint("entry-", n), Title: fmt.Sprint("Entry ", n, " ", words(random, 4)),
-		Date: epoch.Add(-time.Duration(n) * time.Hour), Status: model.Published,
+		ID: fmt.Sprint("made-up-", n), Slug: fmt.Sprint("entry-", n),
+		Title: fmt.Sprint("Entry ", n, " ", words(random, 4)),
+		Date:  epoch.Add(-time.Duration(n) * time.Hour), Status: model.Published,
 	}}
 	for range 1 + random.IntN(4) {
 		post.Tags = append(post.Tags, fmt.Sprint("topic", int(random.ExpFloat64()*8)))

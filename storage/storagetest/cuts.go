@@ -61,7 +61,7 @@ func (f *fixture) cutEverywhere(exists bool, change func(*model.Post)) {
 
 		f.wire.cutAt(step)
 		err := run()
-		cut := f.wire.mend()
+		cut := f.wire.reconnect()
 		if err != nil {
 			f.fails(err, storage.ErrUnavailable)
 		}

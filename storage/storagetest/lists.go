@@ -36,7 +36,9 @@ var listPromises = []promise{
 		}
 	}},
 	{"tags differ in all but case and form", func(f *fixture) {
-		tags := []string{"F", "F#", "F%", "a/b", "a,b", "море", "__allposts__", "all", "é", "e", "🍵", "🍺", "{x}", "a b", "*"}
+		tags := []string{
+			"F", "F#", "F%", "a/b", "a,b", "море", "__allposts__", "all", "é", "e", "🍵", "🍺", "{x}", "a b", "*",
+		}
 		for i, tag := range tags {
 			f.save(Post(fmt.Sprint("p", i), i, tag))
 		}
@@ -77,7 +79,10 @@ var listPromises = []promise{
 		f.finds("text", "a")
 	}},
 	{"several tags at once", func(f *fixture) {
-		f.addAll([]model.Post{Post("a", 1, "x"), Post("b", 2, "x", "y"), Post("c", 3, "y"), Post("d", 4), Post("e", 5, "y", "X"), Post("f", 6, "y")})
+		f.addAll([]model.Post{
+			Post("a", 1, "x"), Post("b", 2, "x", "y"), Post("c", 3, "y"),
+			Post("d", 4), Post("e", 5, "y", "X"), Post("f", 6, "y"),
+		})
 		f.lists(tagged("x", "y"), "b", "e")
 		f.lists(blog.Filter{Tags: []string{"y", "none", "x"}, AnyTag: true}, "a", "b", "c", "e", "f")
 		n, known, err := f.blog.Count(f.ctx, tagged("y"))

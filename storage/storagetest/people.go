@@ -100,7 +100,10 @@ func (f *fixture) relation(bob *blog.Blog) model.Relation {
 	theirs, err := bob.People().Relations(f.ctx)
 	f.must(err)
 	equal(f, mine["bob"], profile.Relation)
-	equal(f, theirs["ann"], map[model.Relation]model.Relation{model.Friend: model.Friend, model.Asked: model.Asking, model.Asking: model.Asked}[profile.Relation])
+	mirrored := map[model.Relation]model.Relation{
+		model.Friend: model.Friend, model.Asked: model.Asking, model.Asking: model.Asked,
+	}
+	equal(f, theirs["ann"], mirrored[profile.Relation])
 	return profile.Relation
 }
 
@@ -220,7 +223,7 @@ var peoplePromises = []promise{
 			if err == nil {
 				_, _ = f.blog.People().Accept(f.ctx, "bob")
 			}
-			cut := f.wire.mend()
+			cut := f.wire.reconnect()
 			f.must(f.store.Recover(f.ctx))
 			f.relation(bob)
 			for i, b := range []*blog.Blog{f.blog, bob} {
@@ -237,7 +240,7 @@ var peoplePromises = []promise{
 			f.must(f.blog.Images().Attach(f.ctx, post.Head, model.Attachment{Ref: "a.png"}, Picture(100)))
 			f.wire.cutAt(step)
 			_ = f.blog.Delete(f.ctx, post.Head)
-			cut := f.wire.mend()
+			cut := f.wire.reconnect()
 			f.must(f.store.Recover(f.ctx))
 			equal(f, f.rowsOf("comment")+f.rowsOf("attachment")+f.rowsOf("chunk"), 3*len(f.heads(published, 5)))
 			f.must(f.blog.Delete(f.ctx, post.Head))

@@ -67,7 +67,8 @@ var racePromises = []promise{
 		base := f.save(Post("a", 0, "x"))
 		won := f.winner(race(func(i int) error {
 			post := base
-			if post.Body = fmt.Sprint(i); i%4 > 0 {
+			post.Body = fmt.Sprint(i)
+			if i%4 > 0 {
 				post.Slug = fmt.Sprint("b", i)
 			}
 			_, err := f.blog.Replace(f.ctx, "a", post)
@@ -99,7 +100,8 @@ var racePromises = []promise{
 		defer f.meanwhile(func(ctx context.Context) error {
 			n++
 			post, err := f.blog.Save(ctx, Post(fmt.Sprint("moving", n), n%10))
-			if post.Date = Post("", n*7%10).Date; err == nil {
+			post.Date = Post("", n*7%10).Date
+			if err == nil {
 				post, err = f.blog.Save(ctx, post)
 			}
 			if n%4 > 0 && err == nil {
@@ -108,7 +110,9 @@ var racePromises = []promise{
 			return err
 		})()
 		for range 5 {
-			still := slices.DeleteFunc(f.heads(published, 3), func(h model.Head) bool { return !strings.HasPrefix(h.Slug, "still") })
+			still := slices.DeleteFunc(f.heads(published, 3), func(h model.Head) bool {
+				return !strings.HasPrefix(h.Slug, "still")
+			})
 			equal(f, len(still), len(posts))
 			for i, head := range still {
 				equal(f, head.Slug, posts[i].Slug)

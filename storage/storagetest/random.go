@@ -20,7 +20,8 @@ var randomPromises = []promise{{"random operations agree with a plain map", func
 		slug := slugs[random.IntN(len(slugs))]
 		old, exists := posts[slug]
 		post := Post(slug, random.IntN(3), tags[random.IntN(len(tags))], tags[random.IntN(len(tags))])
-		if post.Body = fmt.Sprint("step ", step); random.IntN(4) == 0 {
+		post.Body = fmt.Sprint("step ", step)
+		if random.IntN(4) == 0 {
 			post.Status = model.Draft
 		}
 		var want error
@@ -55,7 +56,8 @@ var randomPromises = []promise{{"random operations agree with a plain map", func
 		filter := []blog.Filter{published, drafts, tagged("x"), tagged("é"), tagged("x", "y")}[step%5]
 		var chosen []model.Head
 		for post := range maps.Values(posts) {
-			if post.Draft() == filter.Drafts && !slices.ContainsFunc(filter.Tags, func(tag string) bool { return !post.HasTag(tag) }) {
+			lacksTag := slices.ContainsFunc(filter.Tags, func(tag string) bool { return !post.HasTag(tag) })
+			if post.Draft() == filter.Drafts && !lacksTag {
 				chosen = append(chosen, post.Head)
 			}
 		}

@@ -37,7 +37,9 @@ var rowPromises = []promise{
 		equal(f, f.putRows(remove), "[false]")
 		rows, err := f.store.Driver.GetRows(f.ctx, []storage.RowKey{first.RowKey, newRow("o", "none", "").RowKey})
 		f.must(err)
-		equal(f, fmt.Sprint(len(rows), rows[first.RowKey].Rev, len(rows[first.RowKey].Value)), fmt.Sprint(1, second.Rev, 0))
+		equal(f, len(rows), 1)
+		equal(f, rows[first.RowKey].Rev, second.Rev)
+		equal(f, len(rows[first.RowKey].Value), 0)
 		remove.Old = second.Rev
 		equal(f, f.putRows(remove), "[true]")
 		equal(f, f.putRows(second), "[false]")
@@ -78,7 +80,10 @@ var rowPromises = []promise{
 				onLong++
 			}
 			w, taken := newRow(owner, fmt.Sprint(random.Int()), "x"), random.IntN(10) == 0
-			writes, keys, want, stored[w.RowKey] = append(writes, w), append(keys, w.RowKey), append(want, !taken), w.Rev
+			writes = append(writes, w)
+			keys = append(keys, w.RowKey)
+			want = append(want, !taken)
+			stored[w.RowKey] = w.Rev
 			if taken {
 				w.Rev = model.NewRevision()
 				early, stored[w.RowKey] = append(early, w), w.Rev
@@ -89,7 +94,8 @@ var rowPromises = []promise{
 
 		rows, err := f.store.Driver.GetRows(f.ctx, keys)
 		f.must(err)
-		equal(f, maps.EqualFunc(rows, stored, func(row storage.Row, rev model.Revision) bool { return row.Rev == rev }), true)
+		hasRev := func(row storage.Row, rev model.Revision) bool { return row.Rev == rev }
+		equal(f, maps.EqualFunc(rows, stored, hasRev), true)
 		scanned := map[storage.RowKey]model.Revision{}
 		for _, v := range scan(f, f.store.Driver.ScanRows) {
 			scanned[v.Key] = v.Rev
@@ -111,7 +117,9 @@ var rowPromises = []promise{
 		f.must(err)
 		equal(f, len(rows), len(writes))
 		equal(f, bytes.Equal(rows[5].Value, []byte(value)), true)
-		for _, w := range []storage.RowWrite{newRow("o", long+"k", ""), newRow("o", "k", value+"x"), newRow("o", "", ""), newRow("o", "a\x00b", "")} {
+		for _, w := range []storage.RowWrite{
+			newRow("o", long+"k", ""), newRow("o", "k", value+"x"), newRow("o", "", ""), newRow("o", "a\x00b", ""),
+		} {
 			_, err := f.store.Driver.PutRows(f.ctx, []storage.RowWrite{w})
 			f.fails(err, storage.ErrInvalid)
 		}

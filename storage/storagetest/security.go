@@ -37,7 +37,8 @@ func TLS(t *testing.T, engine storage.Engine, url string) {
 	Must(t, err)
 	address.Options.Del("ca")
 	address.Options.Set("tls", "true")
-	if _, _, err := (storage.Engines{engine}).Probe(t.Context(), "", address.URL()); err == nil || !strings.Contains(err.Error(), "certificate") {
+	_, _, err = storage.Engines{engine}.Probe(t.Context(), "", address.URL())
+	if err == nil || !strings.Contains(err.Error(), "certificate") {
 		t.Errorf("an unknown certificate gave %v", err)
 	}
 }

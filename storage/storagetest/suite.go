@@ -61,7 +61,10 @@ func Open(tb testing.TB, engine storage.Engine, url string) *storage.Store {
 // Run tests a driver on the server at url.
 func Run(t *testing.T, engine storage.Engine, url string) {
 	t.Run("looking for a blog creates none", func(t *testing.T) { lookingCreatesNothing(t, engine, url) })
-	for _, group := range [][]promise{postPromises, listPromises, racePromises, cutPromises, editPromises, rowPromises, peoplePromises, withdrawalPromises, randomPromises} {
+	for _, group := range [][]promise{
+		postPromises, listPromises, racePromises, cutPromises, editPromises,
+		rowPromises, peoplePromises, withdrawalPromises, randomPromises,
+	} {
 		for _, p := range group {
 			t.Run(p.name, func(t *testing.T) {
 				f := &fixture{T: t, ctx: t.Context(), engine: engine, url: url, wire: &wire{}}

@@ -27,8 +27,8 @@ func (w *wire) cutAt(step int) {
 	w.left, w.armed = step, true
 }
 
-// mend reports whether the wire was cut.
-func (w *wire) mend() bool {
+// reconnect lets writes through again, and reports whether the wire was cut.
+func (w *wire) reconnect() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.armed = false
@@ -38,7 +38,8 @@ func (w *wire) mend() bool {
 func (w *wire) step() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.left--; w.armed && w.left < 0 {
+	w.left--
+	if w.armed && w.left < 0 {
 		return errCut
 	}
 	return nil
@@ -105,12 +106,14 @@ func (d wiredSteps) SwapRecord(ctx context.Context, slug string, old int64, r ki
 	return over(d.w, func() (bool, error) { return d.Steps.SwapRecord(ctx, slug, old, r) })
 }
 
-func (d wiredSteps) AddToLists(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
-	return d.inHalves(lists, func(half []model.List) error { return d.Steps.AddToLists(ctx, head, half, stamp) })
+func (d wiredSteps) AddToLists(ctx context.Context, head model.Head, lists []model.List, timestamp int64) error {
+	return d.inHalves(lists, func(half []model.List) error { return d.Steps.AddToLists(ctx, head, half, timestamp) })
 }
 
-func (d wiredSteps) RemoveFromLists(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
-	return d.inHalves(lists, func(half []model.List) error { return d.Steps.RemoveFromLists(ctx, head, half, stamp) })
+func (d wiredSteps) RemoveFromLists(ctx context.Context, head model.Head, lists []model.List, timestamp int64) error {
+	return d.inHalves(lists, func(half []model.List) error {
+		return d.Steps.RemoveFromLists(ctx, head, half, timestamp)
+	})
 }
 
 // inHalves lets the wire be cut between one list and another.

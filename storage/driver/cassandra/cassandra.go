@@ -86,7 +86,8 @@ func configure(a storage.Address) (*gocql.ClusterConfig, error) {
 	// data centre. Reads can't stay local: settling a list, and the gate of a move, act on what they find.
 	// With one data centre these levels are the same as the LOCAL_ ones.
 	cluster.Consistency, cluster.SerialConsistency = gocql.Quorum, gocql.Serial
-	cluster.ConnectTimeout, cluster.Timeout = 2500*time.Millisecond, time.Minute
+	cluster.ConnectTimeout = 2500 * time.Millisecond
+	cluster.Timeout = time.Minute
 	cluster.Dialer = &dialer{net.Dialer{Timeout: cluster.ConnectTimeout}}
 	cluster.NumConns = 1
 	cluster.WriteCoalesceWaitTime = 0
@@ -120,10 +121,7 @@ func explainConnect(err error) error {
 }
 
 func code(err error) int {
-	if failure, ok := errors.AsType[interface {
-		error
-		Code() int
-	}](err); ok {
+	if failure, ok := errors.AsType[codedError](err); ok {
 		return failure.Code()
 	}
 	return -1
@@ -165,9 +163,12 @@ func read(iter *gocql.Iter, targets []any, each func() error) error {
 
 // scan reads one page of a whole table. Partitions of other blogs come too:
 // only ALLOW FILTERING could leave them out, and it would read them all the same.
-func (d *driver) scan(ctx context.Context, table, columns, token string, targets []any, each func()) (next string, err error) {
+func (d *driver) scan(
+	ctx context.Context, table, columns, token string, targets []any, each func(),
+) (next string, err error) {
 	var blog string
-	iter := d.query(ctx, "SELECT blog, "+columns+" FROM @"+table).PageSize(storage.ScanSize).PageState([]byte(token)).Iter()
+	query := d.query(ctx, "SELECT blog, "+columns+" FROM @"+table)
+	iter := query.PageSize(storage.ScanSize).PageState([]byte(token)).Iter()
 	next = string(iter.PageState())
 	return next, read(iter, append([]any{&blog}, targets...), func() error {
 		if blog == d.blog {
@@ -177,17 +178,16 @@ func (d *driver) scan(ctx context.Context, table, columns, token string, targets
 	})
 }
 
-// swap runs a lightweight transaction. One that times out may yet have applied;
-// then decide makes a serial read, which settles it, and says
-// whether to try again.
+// swap runs a lightweight transaction. One that times out may still have applied.
+// Then decide finds out with readSerial, and says whether to try again.
 func swap(write func() *gocql.Query, decide func() (applied, again bool, err error)) (bool, error) {
 	for {
 		applied, err := write().MapScanCAS(map[string]any{})
-		if c := code(err); c != gocql.ErrCodeWriteTimeout && c != gocql.ErrCodeCASWriteUnknown {
+		if code(err) != gocql.ErrCodeWriteTimeout && code(err) != gocql.ErrCodeCASWriteUnknown {
 			return applied, explain(err)
 		}
 		applied, again, err := decide()
-		for c := code(err); c == gocql.ErrCodeReadTimeout || c == gocql.ErrCodeWriteTimeout; c = code(err) {
+		for code(err) == gocql.ErrCodeReadTimeout || code(err) == gocql.ErrCodeWriteTimeout {
 			applied, again, err = decide()
 		}
 		if !again || err != nil {
@@ -196,10 +196,17 @@ func swap(write func() *gocql.Query, decide func() (applied, again bool, err err
 	}
 }
 
-// settled reads one row after finishing any transaction on it. It leaves targets alone if there is none.
-func settled(q *gocql.Query, targets ...any) error {
-	if err := q.Consistency(gocql.Consistency(gocql.Serial)).Scan(targets...); !errors.Is(err, gocql.ErrNotFound) {
-		return err
+// readSerial reads one row after finishing any transaction on it. It leaves targets alone if there is none.
+func readSerial(q *gocql.Query, targets ...any) error {
+	err := q.Consistency(gocql.Consistency(gocql.Serial)).Scan(targets...)
+	if errors.Is(err, gocql.ErrNotFound) {
+		return nil
 	}
-	return nil
+	return err
+}
+
+// codedError is any error that the server reports.
+type codedError interface {
+	error
+	Code() int
 }

@@ -24,8 +24,9 @@ func (d *dialer) DialContext(ctx context.Context, network, address string) (net.
 
 type watched struct{ net.Conn }
 
-// Read takes a timer, since gocql sets and clears the deadlines.
+// Read uses a timer rather than a deadline, since gocql sets and clears those.
 func (c watched) Read(p []byte) (int, error) {
-	defer time.AfterFunc(longestSilence, func() { _ = c.Close() }).Stop()
+	timer := time.AfterFunc(longestSilence, func() { _ = c.Close() })
+	defer timer.Stop()
 	return c.Conn.Read(p)
 }

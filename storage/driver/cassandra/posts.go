@@ -13,54 +13,64 @@ import (
 )
 
 // blog_entries is written by lightweight transactions only, and tagged_posts by
-// plain writes only, which carry the record's stamp as their timestamp.
+// plain writes only, which carry the record's timestamp.
 var (
-	selectRecord = "SELECT " + strings.Join(kit.PostColumns, ", ") + ", stamp FROM @blog_entries WHERE blog = ? AND slug = ?"
+	headColumns = strings.Join(kit.HeadColumns, ", ")
+	postColumns = strings.Join(kit.PostColumns, ", ")
+
+	selectRecord = "SELECT " + postColumns + ", stamp FROM @blog_entries WHERE blog = ? AND slug = ?"
 	swapRecord   = "UPDATE @blog_entries SET " + strings.Join(kit.PostColumns[1:], " = ?, ") +
 		" = ?, stamp = ?, replaced = ? WHERE blog = ? AND slug = ? IF stamp = ?"
-	insertEntry = "INSERT INTO @tagged_posts (" + strings.Join(kit.HeadColumns, ", ") + ", blog, list, place) VALUES (" +
+	insertEntry = "INSERT INTO @tagged_posts (" + headColumns + ", blog, list, place) VALUES (" +
 		strings.Repeat("?, ", len(kit.HeadColumns)) + "?, ?, ?) USING TIMESTAMP ?"
-	selectEntries = "SELECT " + strings.Join(kit.HeadColumns, ", ") + " FROM @tagged_posts WHERE blog = ? AND list = ? AND place "
+	selectEntries = "SELECT " + headColumns + " FROM @tagged_posts WHERE blog = ? AND list = ? AND place "
 )
 
 func (d *driver) GetRecords(ctx context.Context, slugs []string) (map[string]kit.Record, error) {
-	return kit.GetEach(ctx, slugs, func(ctx context.Context, slug string) (r kit.Record, found bool, err error) {
-		fields := make(kit.Fields, len(kit.PostColumns))
-		err = read(d.query(ctx, selectRecord, d.blog, slug).Iter(), append(fields.Targets(), &r.Timestamp), func() error {
-			if found = true; fields[1] == "" { // no id: deleted
-				return nil
-			}
-			post, err := fields.Post()
-			r.Post = &post
-			return err
-		})
-		return r, found, err
+	return kit.GetEach(ctx, slugs, d.getRecord)
+}
+
+func (d *driver) getRecord(ctx context.Context, slug string) (r kit.Record, found bool, err error) {
+	fields := make(kit.Fields, len(kit.PostColumns))
+	iter := d.query(ctx, selectRecord, d.blog, slug).Iter()
+	err = read(iter, append(fields.Targets(), &r.Timestamp), func() error {
+		found = true
+		if id := fields[1]; id == "" { // the post was deleted
+			return nil
+		}
+		post, err := fields.Post()
+		r.Post = &post
+		return err
 	})
+	return r, found, err
 }
 
 func (d *driver) SwapRecord(ctx context.Context, slug string, old int64, r kit.Record) (bool, error) {
 	fields := make(kit.Fields, len(kit.PostColumns))
 	var rev model.Revision
 	if r.Post != nil {
-		fields, rev = kit.PostFields(*r.Post), r.Post.Rev
+		fields = kit.PostFields(*r.Post)
+		rev = r.Post.Rev
 	}
 	expected := &old
 	if old == 0 {
 		expected = nil
 	}
 	args := append(fields[1:].Values(), r.Timestamp, old, d.blog, slug, expected)
-	return swap(func() *gocql.Query { return d.query(ctx, swapRecord, args...) }, func() (applied, again bool, err error) {
-		var stamp, replaced int64
-		var stored string
-		err = settled(d.query(ctx, "SELECT stamp, replaced, rev FROM @blog_entries WHERE blog = ? AND slug = ?", d.blog, slug), &stamp, &replaced, &stored)
-		if err == nil && stamp != old && replaced != old {
+	write := func() *gocql.Query { return d.query(ctx, swapRecord, args...) }
+	return swap(write, func() (applied, again bool, err error) {
+		const statement = "SELECT stamp, replaced, rev FROM @blog_entries WHERE blog = ? AND slug = ?"
+		var timestamp, replaced int64
+		var storedRev string
+		err = readSerial(d.query(ctx, statement, d.blog, slug), &timestamp, &replaced, &storedRev)
+		if err == nil && timestamp != old && replaced != old {
 			err = errors.New("a write timed out, and later ones hide whether it applied")
 		}
-		return stamp == r.Timestamp && stored == string(rev), stamp == old, err
+		return timestamp == r.Timestamp && storedRev == string(rev), timestamp == old, err
 	})
 }
 
-func (d *driver) AddToLists(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+func (d *driver) AddToLists(ctx context.Context, head model.Head, lists []model.List, timestamp int64) error {
 	// A list is named before it has entries, so that none goes uncounted.
 	names := d.session.NewBatch(gocql.UnloggedBatch).WithContext(ctx)
 	for _, list := range lists {
@@ -70,16 +80,17 @@ func (d *driver) AddToLists(ctx context.Context, head model.Head, lists []model.
 		return explain(err)
 	}
 	// No batch here: one over several partitions fails at 50 KiB.
-	fields, place := kit.HeadFields(head), kit.SortKey(head.Cursor())
+	fields := kit.HeadFields(head)
+	sortKey := kit.SortKey(head.Cursor())
 	return explain(storage.DoEach(ctx, lists, func(ctx context.Context, list model.List) error {
-		return d.query(ctx, insertEntry, append(fields.Values(), d.blog, string(list), place, stamp)...).Exec()
+		return d.query(ctx, insertEntry, append(fields.Values(), d.blog, string(list), sortKey, timestamp)...).Exec()
 	}))
 }
 
-func (d *driver) RemoveFromLists(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+func (d *driver) RemoveFromLists(ctx context.Context, head model.Head, lists []model.List, timestamp int64) error {
 	const statement = "DELETE FROM @tagged_posts USING TIMESTAMP ? WHERE blog = ? AND list = ? AND place = ?"
 	return explain(storage.DoEach(ctx, lists, func(ctx context.Context, list model.List) error {
-		return d.query(ctx, statement, stamp, d.blog, string(list), kit.SortKey(head.Cursor())).Exec()
+		return d.query(ctx, statement, timestamp, d.blog, string(list), kit.SortKey(head.Cursor())).Exec()
 	}))
 }
 
@@ -90,7 +101,8 @@ func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error
 	}
 	return kit.PageEach(ctx, r, func(ctx context.Context, list model.List) (heads []model.Head, err error) {
 		fields := make(kit.Fields, len(kit.HeadColumns))
-		err = read(d.query(ctx, statement, d.blog, string(list), kit.StartSortKey(r), r.Limit).Iter(), fields.Targets(), func() error {
+		iter := d.query(ctx, statement, d.blog, string(list), kit.StartSortKey(r), r.Limit).Iter()
+		err = read(iter, fields.Targets(), func() error {
 			head, err := fields.Head()
 			heads = append(heads, head)
 			return err
@@ -101,19 +113,27 @@ func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error
 
 // Sizes counts the entries themselves: a counter column could lose or repeat an add.
 func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
+	const selectLists = "SELECT list FROM @lists WHERE blog = ? AND list >= ? AND list < ?"
+	const countEntries = "SELECT COUNT(*) FROM @tagged_posts WHERE blog = ? AND list = ?"
 	var lists []model.List
 	var list string
-	iter := d.query(ctx, "SELECT list FROM @lists WHERE blog = ? AND list >= ? AND list < ?", d.blog, prefix, kit.PrefixEnd(prefix)).Iter()
-	if err := read(iter, []any{&list}, func() error { lists = append(lists, model.List(list)); return nil }); err != nil {
+	iter := d.query(ctx, selectLists, d.blog, prefix, kit.PrefixEnd(prefix)).Iter()
+	err := read(iter, []any{&list}, func() error {
+		lists = append(lists, model.List(list))
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	return kit.GetEach(ctx, lists, func(ctx context.Context, list model.List) (size int, _ bool, err error) {
-		err = d.query(ctx, "SELECT COUNT(*) FROM @tagged_posts WHERE blog = ? AND list = ?", d.blog, string(list)).Scan(&size)
+		err = d.query(ctx, countEntries, d.blog, string(list)).Scan(&size)
 		return size, size > 0, explain(err)
 	})
 }
 
-func (d *driver) ScanPosts(ctx context.Context, token string) (versions []storage.Version[string], next string, err error) {
+func (d *driver) ScanPosts(
+	ctx context.Context, token string,
+) (versions []storage.Version[string], next string, err error) {
 	var slug, rev string
 	next, err = d.scan(ctx, "blog_entries", "slug, rev", token, []any{&slug, &rev}, func() {
 		if rev != "" {

@@ -1,7 +1,6 @@
 package cassandra
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -32,16 +31,17 @@ func (d *driver) Exists(ctx context.Context) (bool, error) {
 func (d *driver) Prepare(ctx context.Context) error {
 	var found int
 	err := d.query(ctx, "SELECT format FROM @blogs WHERE blog = ?", d.blog).Scan(&found)
-	if code(err) == gocql.ErrCodeInvalid {
-		err = cmp.Or(d.createSchema(ctx), gocql.ErrNotFound)
-	}
-	if errors.Is(err, gocql.ErrNotFound) {
-		err = d.query(ctx, "INSERT INTO @blogs (blog, format) VALUES (?, ?)", d.blog, format).Exec()
-	}
-	if err != nil {
+	switch {
+	case err == nil:
+		return kit.CheckFormat(found, format)
+	case code(err) == gocql.ErrCodeInvalid: // there is no such table
+		if err := d.createSchema(ctx); err != nil {
+			return explain(err)
+		}
+	case !errors.Is(err, gocql.ErrNotFound):
 		return explain(err)
 	}
-	return kit.CheckFormat(found, format)
+	return explain(d.query(ctx, "INSERT INTO @blogs (blog, format) VALUES (?, ?)", d.blog, format).Exec())
 }
 
 // nodes counts the nodes of each data centre.
@@ -53,7 +53,11 @@ func (d *driver) nodes(ctx context.Context) (map[string]int, error) {
 	var centre string
 	for _, table := range []string{"peers", "peers", "local"} {
 		iter := d.query(ctx, "SELECT host_id, data_center FROM system."+table).Iter()
-		if err := read(iter, []any{&id, &centre}, func() error { centres[id] = centre; return nil }); err != nil {
+		err := read(iter, []any{&id, &centre}, func() error {
+			centres[id] = centre
+			return nil
+		})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -65,7 +69,8 @@ func (d *driver) nodes(ctx context.Context) (map[string]int, error) {
 }
 
 func (d *driver) replication(ctx context.Context) (replication map[string]string, err error) {
-	err = d.query(ctx, "SELECT replication FROM system_schema.keyspaces WHERE keyspace_name = ?", d.keyspace).Scan(&replication)
+	const statement = "SELECT replication FROM system_schema.keyspaces WHERE keyspace_name = ?"
+	err = d.query(ctx, statement, d.keyspace).Scan(&replication)
 	return replication, err
 }
 
@@ -104,7 +109,8 @@ func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
 	if replication, err := d.replication(ctx); err == nil {
 		info.Durability += " of " + describeCopies(replication)
 	}
-	if d.query(ctx, "SELECT value FROM system_views.settings WHERE name = 'commitlog_sync'").Scan(&sync) == nil {
+	err := d.query(ctx, "SELECT value FROM system_views.settings WHERE name = 'commitlog_sync'").Scan(&sync)
+	if err == nil {
 		if sync == "periodic" {
 			info.Durability += ", synced later"
 		} else {
@@ -130,24 +136,14 @@ func describeCopies(replication map[string]string) string {
 }
 
 func (d *driver) Drop(ctx context.Context) error {
-	for _, t := range []struct{ table, key string }{
-		{"tagged_posts", "list"}, {"blog_entries", "slug"}, {"records", "shelf"}, {"intents", "shelf"}, {"counters", "owner"},
+	for _, table := range []struct{ name, keyColumn string }{
+		{"tagged_posts", "list"},
+		{"blog_entries", "slug"},
+		{"records", "shelf"},
+		{"intents", "shelf"},
+		{"counters", "owner"},
 	} {
-		var blog, key string
-		var keys []string
-		iter := d.query(ctx, "SELECT DISTINCT blog, "+t.key+" FROM @"+t.table).Iter()
-		err := read(iter, []any{&blog, &key}, func() error {
-			if blog == d.blog {
-				keys = append(keys, key)
-			}
-			return nil
-		})
-		if err == nil {
-			err = storage.DoEach(ctx, keys, func(ctx context.Context, key string) error {
-				return d.query(ctx, "DELETE FROM @"+t.table+" WHERE blog = ? AND "+t.key+" = ?", d.blog, key).Exec()
-			})
-		}
-		if err != nil {
+		if err := d.dropPartitions(ctx, table.name, table.keyColumn); err != nil {
 			return explain(err)
 		}
 	}
@@ -155,4 +151,23 @@ func (d *driver) Drop(ctx context.Context) error {
 		d.query(ctx, "DELETE FROM @lists WHERE blog = ?", d.blog).Exec(),
 		d.query(ctx, "DELETE FROM @blogs WHERE blog = ?", d.blog).Exec(),
 	))
+}
+
+// dropPartitions deletes the blog from a table whose partition key is the blog and one more column.
+func (d *driver) dropPartitions(ctx context.Context, table, keyColumn string) error {
+	var blog, key string
+	var keys []string
+	iter := d.query(ctx, "SELECT DISTINCT blog, "+keyColumn+" FROM @"+table).Iter()
+	err := read(iter, []any{&blog, &key}, func() error {
+		if blog == d.blog {
+			keys = append(keys, key)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return storage.DoEach(ctx, keys, func(ctx context.Context, key string) error {
+		return d.query(ctx, "DELETE FROM @"+table+" WHERE blog = ? AND "+keyColumn+" = ?", d.blog, key).Exec()
+	})
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/go-kivik/kivik/v4/couchdb"
 
 	"billet/storage"
-	"billet/storage/driver/internal/remote"
 	"billet/storage/driver/kit"
 )
 
@@ -43,14 +42,14 @@ var (
 	rowsDesign []byte
 )
 
-// Every document of a database passes through its views, so each shape has its own.
+// driver keeps posts, rows and counters in a database each, since a view reads every document of its database.
 type driver struct {
 	http                  *http.Client
 	client                *kivik.Client
 	posts, rows, counters *kivik.DB
 	// conflicts counts the adds that met another.
 	conflicts atomic.Int64
-	safe      remote.Recheck
+	safe      kit.Recheck
 }
 
 var prefixPattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,99}$`)
@@ -59,11 +58,11 @@ func validate(a storage.Address) error {
 	if !prefixPattern.MatchString(a.Database()) {
 		return errors.New("what follows the host is a letter and up to 99 of a-z, 0-9 and _")
 	}
-	return remote.CheckOneHost(a)
+	return kit.CheckOneHost(a)
 }
 
 func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
-	web, url, err := remote.HTTP(a)
+	web, url, err := kit.HTTPServer(a)
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +132,8 @@ func (d *driver) Prepare(ctx context.Context) error {
 }
 
 func (d *driver) create(ctx context.Context, db *kivik.DB, design []byte) error {
-	err := unless(http.StatusPreconditionFailed, d.client.CreateDB(ctx, db.Name(), kivik.Params(map[string]any{"n": 1, "q": 1})))
+	oneCopy := kivik.Params(map[string]any{"n": 1, "q": 1})
+	err := unless(http.StatusPreconditionFailed, d.client.CreateDB(ctx, db.Name(), oneCopy))
 	if err != nil || design == nil {
 		return err
 	}
@@ -146,7 +146,8 @@ func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
 	if err != nil {
 		return storage.Info{}, explain(err)
 	}
-	return storage.Info{Engine: "CouchDB", Version: server.Version, Durability: "synced to disk"}, d.checkCopies(ctx)
+	info := storage.Info{Engine: "CouchDB", Version: server.Version, Durability: "synced to disk"}
+	return info, d.checkCopies(ctx)
 }
 
 func (d *driver) Drop(ctx context.Context) error {

@@ -86,7 +86,8 @@ func TestAServerThatGarblesTextGetsNoBlog(t *testing.T) {
 	storagetest.Must(t, err)
 	d := dialAltered(t, address, "never never", "never reven")
 	for range 2 { // the first try leaves nothing that passes for a blog
-		if err := d.Prepare(t.Context()); !errors.Is(err, storage.ErrInvalid) || !strings.Contains(err.Error(), "file_compression") {
+		err := d.Prepare(t.Context())
+		if !errors.Is(err, storage.ErrInvalid) || !strings.Contains(err.Error(), "file_compression") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -120,7 +121,8 @@ func TestAScanSumsSharesAcrossItsPages(t *testing.T) {
 	whole := 0
 	storagetest.Must(t, storage.Walk(t.Context(), d.ScanCounters, func(counters []storage.Counter) error {
 		for _, counter := range counters {
-			if whole++; counter.Total != shares {
+			whole++
+			if counter.Total != shares {
 				t.Errorf("got %+v", counter)
 			}
 		}

@@ -9,13 +9,12 @@ import (
 	"billet/model"
 	"billet/storage"
 	"billet/storage/driver/internal/document"
-	"billet/storage/driver/internal/remote"
 	"billet/storage/driver/kit"
 )
 
 // CouchDB can't add in place. A counter is the sum of its shares: one, until
 // writers get in each other's way and spread over more.
-const mostShares = 64
+const maxShares = 64
 
 type share struct {
 	envelope
@@ -30,16 +29,20 @@ func counterID(owner, name string) string { return kit.JoinKey(owner, kit.JoinKe
 
 // Add repeats only the adds that the server has refused as conflicts.
 func (d *driver) Add(ctx context.Context, name string, owners []string, n int64) error {
-	return remote.Repeat(ctx, func() (again bool, err error) {
-		shares := min(1+int(d.conflicts.Load()), mostShares)
-		if owners, err = d.addToShare(ctx, name, owners, n, strconv.Itoa(rand.N(shares))); len(owners) > 0 {
+	return kit.Repeat(ctx, func() (again bool, err error) {
+		shares := min(1+int(d.conflicts.Load()), maxShares)
+		owners, err = d.addToShare(ctx, name, owners, n, strconv.Itoa(rand.N(shares)))
+		if len(owners) > 0 {
 			d.conflicts.Add(1)
 		}
 		return len(owners) > 0, err
 	})
 }
 
-func (d *driver) addToShare(ctx context.Context, name string, owners []string, n int64, number string) (refused []string, err error) {
+// addToShare adds to one share of each owner's counter, and returns the owners whose add met a conflict.
+func (d *driver) addToShare(
+	ctx context.Context, name string, owners []string, n int64, number string,
+) (refused []string, err error) {
 	ids := make([]string, len(owners))
 	for i, owner := range owners {
 		ids[i] = counterID(owner, name) + number
@@ -52,7 +55,8 @@ func (d *driver) addToShare(ctx context.Context, name string, owners []string, n
 	for i, owner := range owners {
 		next := share{envelope{DocID: ids[i]}, owner, name, n, model.NewID()}
 		if at := slices.IndexFunc(stored, func(s share) bool { return s.Owner == owner }); at >= 0 {
-			next.DocRev, next.Total = stored[at].DocRev, stored[at].Total+n
+			next.DocRev = stored[at].DocRev
+			next.Total += stored[at].Total
 		}
 		docs[i] = next
 	}
@@ -67,21 +71,24 @@ func (d *driver) addToShare(ctx context.Context, name string, owners []string, n
 
 func (d *driver) Totals(ctx context.Context, owner string) (map[string]int64, error) {
 	prefix := kit.JoinKey(owner, "")
-	shares, err := documents[storage.Counter](ctx, d.counters, query{"startkey": prefix, "endkey": kit.PrefixEnd(prefix)})
+	ofOwner := query{"startkey": prefix, "endkey": kit.PrefixEnd(prefix)}
+	shares, err := documents[storage.Counter](ctx, d.counters, ofOwner)
 	return document.Totals(shares), err
 }
 
 func (d *driver) ScanCounters(ctx context.Context, token string) (counters []storage.Counter, next string, err error) {
 	shares, err := documents[storage.Counter](ctx, d.counters, query{"startkey": token, "limit": storage.ScanSize})
 	for _, share := range shares {
-		if last := len(counters) - 1; last >= 0 && counters[last].Owner == share.Owner && counters[last].Name == share.Name {
+		last := len(counters) - 1
+		if last >= 0 && counters[last].Owner == share.Owner && counters[last].Name == share.Name {
 			counters[last].Total += share.Total
 		} else {
 			counters = append(counters, share)
 		}
 	}
 	// The last counter may have more shares, so the next call begins with it.
-	if last := len(counters) - 1; len(shares) == storage.ScanSize {
+	if len(shares) == storage.ScanSize {
+		last := len(counters) - 1
 		return counters[:last], counterID(counters[last].Owner, counters[last].Name), err
 	}
 	return counters, "", unlessDropped(ctx, d.counters, err)

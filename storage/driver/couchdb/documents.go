@@ -77,7 +77,7 @@ func (d *driver) save(ctx context.Context, db *kivik.DB, docs []any) ([]bool, er
 	return saved, nil
 }
 
-// change replaces the document that has billet's revision old, or deletes it.
+// change replaces the document that has billet's revision old. Without next it deletes the document.
 type change struct {
 	id   string
 	old  model.Revision
@@ -113,7 +113,8 @@ func (d *driver) swap(ctx context.Context, db *kivik.DB, changes []change) ([]bo
 			continue
 		}
 		e := envelope{c.id, stored[c.id].DocRev, c.next == nil}
-		if due = append(due, i); e.Deleted {
+		due = append(due, i)
+		if e.Deleted {
 			docs = append(docs, e)
 		} else {
 			docs = append(docs, c.next(e))
@@ -131,19 +132,25 @@ func (d *driver) swap(ctx context.Context, db *kivik.DB, changes []change) ([]bo
 // start, and skip=1 would skip another key if that one has gone.
 func after(key string) string { return key + "\x00" }
 
-func scan[K comparable](ctx context.Context, db *kivik.DB, token string, key func(string) K) ([]storage.Version[K], string, error) {
-	results := db.Query(ctx, designID, "revisions", kivik.Params(query{"startkey": after(token), "limit": storage.ScanSize}))
+func scan[K comparable](
+	ctx context.Context, db *kivik.DB, token string, key func(string) K,
+) ([]storage.Version[K], string, error) {
+	params := kivik.Params(query{"startkey": after(token), "limit": storage.ScanSize})
+	results := db.Query(ctx, designID, "revisions", params)
 	found, err := collect(results, func(r *document.Revision) error { return scanPair(results, &r.ID, &r.Rev) })
 	versions, next := document.Versions(found, key)
 	return versions, next, unlessDropped(ctx, db, err)
 }
 
-// unlessDropped lets a blog that is gone be empty, but not one that only lacks its views.
+// unlessDropped drops a "not found" error if the whole database is gone, so that a dropped
+// blog reads as empty. A database that only lacks its views keeps the error.
 func unlessDropped(ctx context.Context, db *kivik.DB, err error) error {
-	if kivik.HTTPStatus(err) == http.StatusNotFound {
-		if exists, failure := db.Client().DBExists(ctx, db.Name()); failure == nil && !exists {
-			return nil
-		}
+	if kivik.HTTPStatus(err) != http.StatusNotFound {
+		return err
+	}
+	exists, lookErr := db.Client().DBExists(ctx, db.Name())
+	if lookErr == nil && !exists {
+		return nil
 	}
 	return err
 }

@@ -33,7 +33,8 @@ func (d *driver) GetPosts(ctx context.Context, slugs []string) (map[string]model
 func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bool, error) {
 	changes := make([]change, len(writes))
 	for i, w := range writes {
-		if changes[i] = (change{id: postID(w.Slug()), old: w.OldRev()}); w.New != nil {
+		changes[i] = change{id: postID(w.Slug()), old: w.OldRev()}
+		if w.New != nil {
 			changes[i].next = func(e envelope) any { return post{e, document.FromPost(*w.New)} }
 		}
 	}
@@ -51,19 +52,23 @@ func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error
 	if r.Newer {
 		end = ""
 	}
-	// A view's range includes its start, so one more is read.
 	return kit.PageEach(ctx, r, func(ctx context.Context, list model.List) ([]model.Head, error) {
 		results := d.posts.Query(ctx, designID, "lists", kivik.Params(query{
-			"startkey": []string{string(list), kit.StartSortKey(r)}, "endkey": []string{string(list), end}, "descending": r.Newer, "limit": r.Limit + 1,
+			"startkey":   []string{string(list), kit.StartSortKey(r)},
+			"endkey":     []string{string(list), end},
+			"descending": r.Newer,
+			"limit":      r.Limit + 1, // a view's range includes its start
 		}))
 		found, err := collect(results, func(head *document.Head) error { return results.ScanValue(head) })
 		heads, damage := document.Heads(found)
-		return slices.DeleteFunc(heads, func(head model.Head) bool { return head.Cursor() == r.From }), cmp.Or(err, damage)
+		heads = slices.DeleteFunc(heads, func(head model.Head) bool { return head.Cursor() == r.From })
+		return heads, cmp.Or(err, damage)
 	})
 }
 
 func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
-	results := d.posts.Query(ctx, designID, "sizes", kivik.Params(query{"startkey": prefix, "endkey": kit.PrefixEnd(prefix), "group": true}))
+	params := kivik.Params(query{"startkey": prefix, "endkey": kit.PrefixEnd(prefix), "group": true})
+	results := d.posts.Query(ctx, designID, "sizes", params)
 	sizes, err := collect(results, func(s *document.Size) error { return scanPair(results, &s.List, &s.Size) })
 	return document.Sizes(sizes), err
 }

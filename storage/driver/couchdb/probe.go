@@ -30,7 +30,8 @@ func (d *driver) checkSafe(ctx context.Context) error {
 // checkCopies refuses a database that someone has created with several copies. A cluster may then accept
 // both of two racing writes, and hide one of them later.
 func (d *driver) checkCopies(ctx context.Context) error {
-	return storage.DoEach(ctx, []*kivik.DB{d.posts, d.rows, d.counters}, func(ctx context.Context, db *kivik.DB) error {
+	databases := []*kivik.DB{d.posts, d.rows, d.counters}
+	return storage.DoEach(ctx, databases, func(ctx context.Context, db *kivik.DB) error {
 		stats, err := db.Stats(ctx)
 		if err != nil {
 			return unless(http.StatusNotFound, err)
@@ -38,7 +39,8 @@ func (d *driver) checkCopies(ctx context.Context) error {
 		if stats.Cluster == nil || stats.Cluster.Replicas <= 1 {
 			return nil
 		}
-		const reason = "billet writes nothing here, as %s has n=%d copies, which may each accept another of two racing saves"
+		const reason = "billet writes nothing here, as %s has n=%d copies, " +
+			"which may each accept another of two racing saves"
 		return &storage.Error{
 			Kind:   storage.ErrDenied,
 			Reason: fmt.Sprintf(reason, db.Name(), stats.Cluster.Replicas),
@@ -61,11 +63,17 @@ func (d *driver) probe(ctx context.Context) error {
 		return explain(err)
 	}
 	readErr := d.counters.Get(ctx, id).ScanDoc(&read)
-	if _, err = d.counters.Delete(ctx, id, rev); cmp.Or(readErr, err) != nil || read == written {
-		return explain(cmp.Or(readErr, err))
+	_, deleteErr := d.counters.Delete(ctx, id, rev)
+	if err := cmp.Or(readErr, deleteErr); err != nil {
+		return explain(err)
+	}
+	if read == written {
+		return nil
 	}
 	return &storage.Error{
-		Kind: storage.ErrInvalid, Reason: "the server garbled a trial text, as builds with a faulty Snappy do",
-		Next: "set file_compression = deflate_1 under [couchdb] in its local.ini and restart it, or use another build",
+		Kind:   storage.ErrInvalid,
+		Reason: "the server garbled a trial text, as builds with a faulty Snappy do",
+		Next: "set file_compression = deflate_1 under [couchdb] in its local.ini and restart it, " +
+			"or use another build",
 	}
 }

@@ -21,7 +21,8 @@ func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storag
 func (d *driver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool, error) {
 	changes := make([]change, len(writes))
 	for i, w := range writes {
-		if changes[i] = (change{id: document.RowID(w.RowKey), old: w.Old}); w.Rev != "" {
+		changes[i] = change{id: document.RowID(w.RowKey), old: w.Old}
+		if w.Rev != "" {
 			changes[i].next = func(e envelope) any { return row{e, document.FromRow(w.Row)} }
 		}
 	}
@@ -34,7 +35,8 @@ func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) ([]storage.R
 		start, end = end, start
 	}
 	// The range includes its start, so one more is read.
-	found, err := documents[document.Row](ctx, d.rows, query{"startkey": start, "endkey": end, "descending": r.Reverse, "limit": r.Limit + 1})
+	between := query{"startkey": start, "endkey": end, "descending": r.Reverse, "limit": r.Limit + 1}
+	found, err := documents[document.Row](ctx, d.rows, between)
 	found = slices.DeleteFunc(found, func(row document.Row) bool { return row.Name == r.From })
 	return document.Rows(found[:min(len(found), r.Limit)]), err
 }

@@ -59,7 +59,8 @@ func newChecker(t *testing.T) *checker {
 	t.Cleanup(func() { plain.Close(); secure.Close(); c.emulator.CloseIdleConnections() })
 
 	ca := filepath.Join(t.TempDir(), "ca.pem")
-	storagetest.Must(t, os.WriteFile(ca, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw}), 0o600))
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})
+	storagetest.Must(t, os.WriteFile(ca, certificate, 0o600))
 	address.Options.Set("endpoint", secure.URL)
 	c.secureURL = address.URL() + "&ca=" + url.QueryEscape(ca)
 	address.Options.Set("endpoint", plain.URL)
@@ -138,7 +139,12 @@ func (c *checker) signed(r *http.Request, body []byte) bool {
 	given := r.Header.Get("Authorization")
 	_, names, _ := strings.Cut(given, "SignedHeaders=")
 	names, _, _ = strings.Cut(names, ",")
-	again := &http.Request{Method: r.Method, URL: &url.URL{Host: r.Host, Path: "/"}, Header: http.Header{}, ContentLength: int64(len(body))}
+	again := &http.Request{
+		Method:        r.Method,
+		URL:           &url.URL{Host: r.Host, Path: "/"},
+		Header:        http.Header{},
+		ContentLength: int64(len(body)),
+	}
 	for name := range strings.SplitSeq(names, ";") {
 		if name != "host" && name != "content-length" {
 			again.Header.Set(name, r.Header.Get(name))
@@ -146,7 +152,8 @@ func (c *checker) signed(r *http.Request, body []byte) bool {
 	}
 	date, _ := time.Parse("20060102T150405Z", r.Header.Get("X-Amz-Date"))
 	key := aws.Credentials{AccessKeyID: c.address.User, SecretAccessKey: c.address.Password}
-	err := v4.NewSigner().SignHTTP(r.Context(), key, again, fmt.Sprintf("%x", sha256.Sum256(body)), "dynamodb", "us-east-1", date)
+	bodyHash := fmt.Sprintf("%x", sha256.Sum256(body))
+	err := v4.NewSigner().SignHTTP(r.Context(), key, again, bodyHash, "dynamodb", "us-east-1", date)
 	return err == nil && again.Header.Get("Authorization") == given
 }
 
@@ -161,11 +168,13 @@ func (c *checker) cutShort(operation string, body []byte) (part []byte, unproces
 	tables, _ := request["RequestItems"].(object)
 	for table, asked := range tables {
 		if writes, ok := asked.([]any); ok && len(writes) > 1 {
-			tables[table], unprocessed = writes[:len(writes)/2], object{"UnprocessedItems": object{table: writes[len(writes)/2:]}}
+			tables[table] = writes[:len(writes)/2]
+			unprocessed = object{"UnprocessedItems": object{table: writes[len(writes)/2:]}}
 		}
 		if reads, ok := asked.(object); ok && len(reads["Keys"].([]any)) > 1 {
 			keys := reads["Keys"].([]any)
-			reads["Keys"], unprocessed = keys[:len(keys)/2], object{"UnprocessedKeys": object{table: object{"Keys": keys[len(keys)/2:]}}}
+			reads["Keys"] = keys[:len(keys)/2]
+			unprocessed = object{"UnprocessedKeys": object{table: object{"Keys": keys[len(keys)/2:]}}}
 		}
 	}
 	part, _ = json.Marshal(request)

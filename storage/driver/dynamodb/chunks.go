@@ -31,7 +31,8 @@ func (d *driver) chunkKeys(it item) (keys []item) {
 // swap stores an item with its content, on a condition.
 func (d *driver) swap(ctx context.Context, next item, content string, c condition) (bool, error) {
 	if len(content) > inlineBytes {
-		next["chunks_id"], next["chunks"] = text(model.NewID()), number(int64(len(content)+chunkBytes-1)/chunkBytes)
+		next["chunks_id"] = text(model.NewID())
+		next["chunks"] = number(int64(len(content)+chunkBytes-1) / chunkBytes)
 	} else if content != "" {
 		next["content"] = data(content)
 	}
@@ -42,23 +43,26 @@ func (d *driver) swap(ctx context.Context, next item, content string, c conditio
 	if err := d.putAll(ctx, chunks); err != nil {
 		return false, err
 	}
-	unused, applied, err := d.put(ctx, next, c)
+	replaced, applied, err := d.put(ctx, next, c)
 	if err != nil {
 		return false, err // the item may be there, so its chunks stay
-	} else if !applied {
-		unused = next
 	}
-	d.dropChunks(ctx, unused)
+	if applied {
+		d.dropChunks(ctx, replaced)
+	} else {
+		d.dropChunks(ctx, next)
+	}
 	return applied, nil
 }
 
 // dropChunks reports no failure: the write is decided, and what stays only takes room.
 func (d *driver) dropChunks(ctx context.Context, it item) { _ = d.deleteAll(ctx, d.chunkKeys(it)) }
 
-// whole returns what read finds, each item with its content. If a writer has
+// withContent returns what read finds, each item with its content. If a writer has
 // meanwhile replaced one and deleted its chunks, it reads again.
-func (d *driver) whole(ctx context.Context, read func() ([]item, error)) ([]item, error) {
-	for missed := ""; ; {
+func (d *driver) withContent(ctx context.Context, read func() ([]item, error)) ([]item, error) {
+	missed := "" // the chunks that the last read didn't find
+	for {
 		found, err := read()
 		if err != nil {
 			return nil, err
@@ -69,7 +73,8 @@ func (d *driver) whole(ctx context.Context, read func() ([]item, error)) ([]item
 		}
 		if broken.text("chunks_id") == missed {
 			reason := fmt.Sprintf("the item %q has lost a part of its text", broken.text("sk"))
-			return nil, &storage.Error{Kind: storage.ErrInvalid, Reason: reason, Next: "restore the table from a backup, or delete the item"}
+			const next = "restore the table from a backup, or delete the item"
+			return nil, &storage.Error{Kind: storage.ErrInvalid, Reason: reason, Next: next}
 		}
 		missed = broken.text("chunks_id")
 	}
@@ -102,6 +107,6 @@ func (d *driver) join(ctx context.Context, found []item) (broken item, err error
 	return broken, nil
 }
 
-func (d *driver) getWhole(ctx context.Context, keys []item) ([]item, error) {
-	return d.whole(ctx, func() ([]item, error) { return d.getAll(ctx, keys) })
+func (d *driver) getWithContent(ctx context.Context, keys []item) ([]item, error) {
+	return d.withContent(ctx, func() ([]item, error) { return d.getAll(ctx, keys) })
 }

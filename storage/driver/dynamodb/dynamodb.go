@@ -23,7 +23,6 @@ import (
 	"github.com/aws/smithy-go/logging"
 
 	"billet/storage"
-	"billet/storage/driver/internal/remote"
 	"billet/storage/driver/kit"
 )
 
@@ -53,9 +52,12 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 		return nil, err
 	}
 	// The SDK's own transport has the certificates that AWS_CA_BUNDLE names.
-	d := &driver{http: remote.Client(settings.HTTPClient.(*awshttp.BuildableClient).GetTransport(), tls), table: a.Hosts[0], blog: a.Blog}
+	transport := settings.HTTPClient.(*awshttp.BuildableClient).GetTransport()
+	d := &driver{http: kit.HTTPClient(transport, tls), table: a.Hosts[0], blog: a.Blog}
 	d.client = dynamodb.NewFromConfig(settings, func(o *dynamodb.Options) {
-		o.HTTPClient, o.Retryer, o.RetryMaxAttempts = d.http, retryer(retry.DefaultRetryables...), 0
+		o.HTTPClient = d.http
+		o.Retryer = retryer(retry.DefaultRetryables...)
+		o.RetryMaxAttempts = 0
 		if endpoint := a.Options.Get("endpoint"); endpoint != "" {
 			o.BaseEndpoint = &endpoint
 		}
@@ -84,7 +86,8 @@ func loadSettings(ctx context.Context, a storage.Address) (aws.Config, error) {
 		config.WithLogger(logging.Nop{}), // it would write over the screen
 	}
 	if a.User != "" {
-		options = append(options, config.WithCredentialsProvider(credentials.NewStaticCredentialsProvider(a.User, a.Password, "")))
+		keys := credentials.NewStaticCredentialsProvider(a.User, a.Password, "")
+		options = append(options, config.WithCredentialsProvider(keys))
 	}
 	settings, err := config.LoadDefaultConfig(ctx, options...)
 	if err == nil && settings.Region == "" {
@@ -94,7 +97,11 @@ func loadSettings(ctx context.Context, a storage.Address) (aws.Config, error) {
 		return settings, storage.Refusal(storage.ErrInvalid, err)
 	}
 	if _, err := settings.Credentials.Retrieve(ctx); err != nil {
-		return settings, &storage.Error{Kind: storage.ErrDenied, Reason: "found no AWS credentials: " + err.Error(), Next: "run aws configure, or sign in again"}
+		return settings, &storage.Error{
+			Kind:   storage.ErrDenied,
+			Reason: "found no AWS credentials: " + err.Error(),
+			Next:   "run aws configure, or sign in again",
+		}
 	}
 	return settings, nil
 }
@@ -102,8 +109,12 @@ func loadSettings(ctx context.Context, a storage.Address) (aws.Config, error) {
 // retryer backs off within the callers' deadlines.
 func retryer(retryables ...retry.IsErrorRetryable) aws.Retryer {
 	return retry.NewStandard(func(o *retry.StandardOptions) {
-		o.Retryables, o.MaxAttempts, o.RateLimiter = retryables, 10, ratelimit.None
-		o.Backoff = retry.BackoffDelayerFunc(func(attempts int, _ error) (time.Duration, error) { return remote.Delay(attempts), nil })
+		o.Retryables = retryables
+		o.MaxAttempts = 10
+		o.RateLimiter = ratelimit.None
+		o.Backoff = retry.BackoffDelayerFunc(func(attempts int, _ error) (time.Duration, error) {
+			return kit.Delay(attempts), nil
+		})
 	})
 }
 
@@ -146,7 +157,8 @@ func explain(err error) error {
 		return err
 	}
 	switch failure.ErrorCode() {
-	case "AccessDeniedException", "UnrecognizedClientException", "ExpiredTokenException", "MissingAuthenticationTokenException":
+	case "AccessDeniedException", "UnrecognizedClientException",
+		"ExpiredTokenException", "MissingAuthenticationTokenException":
 		return storage.Refusal(storage.ErrDenied, failure)
 	case "InvalidSignatureException", "IncompleteSignatureException":
 		// Their messages go on to quote the request, with its session token.
@@ -172,11 +184,16 @@ func (d *driver) endpoint() url.URL {
 }
 
 func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
-	info := storage.Info{Engine: "DynamoDB", Version: "API " + dynamodb.ServiceAPIVersion, Durability: "stored in several zones of the region"}
+	info := storage.Info{
+		Engine:     "DynamoDB",
+		Version:    "API " + dynamodb.ServiceAPIVersion,
+		Durability: "stored in several zones of the region",
+	}
 	host := new(d.endpoint()).Hostname()
 	amazon := func(domain string) bool { return strings.HasSuffix(host, domain) }
 	if host != "" && !slices.ContainsFunc([]string{".amazonaws.com", ".amazonaws.com.cn", ".api.aws"}, amazon) {
-		info.Emulator, info.Durability = true, "accepted by an emulator, which doesn't say if it writes to disk"
+		info.Emulator = true
+		info.Durability = "accepted by an emulator, which doesn't say if it writes to disk"
 	}
 	_, err := d.client.DescribeTable(ctx, &dynamodb.DescribeTableInput{TableName: &d.table})
 	return info, unless(noSuchTable, err)

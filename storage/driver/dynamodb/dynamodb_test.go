@@ -38,7 +38,8 @@ func TestSecurity(t *testing.T) {
 func TestTheUsualCredentialsAreFound(t *testing.T) {
 	address := newChecker(t).address
 	path := filepath.Join(t.TempDir(), "credentials")
-	profile := fmt.Sprintf("[blog]\naws_access_key_id = %s\naws_secret_access_key = %s\n", address.User, address.Password)
+	const profileFormat = "[blog]\naws_access_key_id = %s\naws_secret_access_key = %s\n"
+	profile := fmt.Sprintf(profileFormat, address.User, address.Password)
 	storagetest.Must(t, os.WriteFile(path, []byte(profile), 0o600))
 	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", path)
 	address.User, address.Password = "", ""
@@ -49,7 +50,8 @@ func TestTheUsualCredentialsAreFound(t *testing.T) {
 }
 
 func TestTLSIsNeverDroppedInSilence(t *testing.T) {
-	if _, _, err := (storage.Engines{Engine}).Probe(t.Context(), "", newChecker(t).url+"&tls=true"); !errors.Is(err, storage.ErrInvalid) {
+	_, _, err := (storage.Engines{Engine}).Probe(t.Context(), "", newChecker(t).url+"&tls=true")
+	if !errors.Is(err, storage.ErrInvalid) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -58,7 +60,8 @@ func TestPrepareCreatesTheTableAndRefusesANewerFormat(t *testing.T) {
 	c := newChecker(t)
 	c.address.Hosts = []string{"billet-" + model.NewID()}
 	d := dial(t, c.address)
-	if _, err := d.client.DescribeTable(t.Context(), &dynamodb.DescribeTableInput{TableName: &d.table}); code(err) != noSuchTable {
+	_, err := d.client.DescribeTable(t.Context(), &dynamodb.DescribeTableInput{TableName: &d.table})
+	if code(err) != noSuchTable {
 		t.Fatalf("before Prepare: got %v, want no table", err)
 	}
 	storagetest.Must(t, d.Prepare(t.Context()))
@@ -71,7 +74,7 @@ func TestPrepareCreatesTheTableAndRefusesANewerFormat(t *testing.T) {
 	if err := d.Prepare(t.Context()); err == nil || !strings.Contains(err.Error(), "upgrade billet") {
 		t.Errorf("got %v", err)
 	}
-	_, err := d.client.DeleteTable(t.Context(), &dynamodb.DeleteTableInput{TableName: &d.table})
+	_, err = d.client.DeleteTable(t.Context(), &dynamodb.DeleteTableInput{TableName: &d.table})
 	storagetest.Must(t, err)
 }
 
@@ -99,7 +102,8 @@ func TestABusyServiceLosesAndRepeatsNothing(t *testing.T) {
 			t.Errorf("%s isn't listed and whole", post.Slug)
 		}
 	}
-	if sizes, err := store.Driver.Sizes(t.Context(), model.TagLists); !maps.Equal(sizes, map[model.List]int{"tag:x": 7, "tag:y": 7}) {
+	sizes, err := store.Driver.Sizes(t.Context(), model.TagLists)
+	if !maps.Equal(sizes, map[model.List]int{"tag:x": 7, "tag:y": 7}) {
 		t.Errorf("got %v, %v", sizes, err)
 	}
 	if totals, err := store.Driver.Totals(t.Context(), "b"); totals["n"] != 7 {
@@ -115,7 +119,11 @@ func TestABusyServiceLosesAndRepeatsNothing(t *testing.T) {
 func TestALostReplyRepeatsNoWrite(t *testing.T) {
 	c := newChecker(t)
 	d := dial(t, storagetest.Open(t, Engine, c.url).Address)
-	row := storage.Row{RowKey: storage.RowKey{Family: "test", Key: "k"}, Rev: model.NewRevision(), Value: make([]byte, 2*inlineBytes)}
+	row := storage.Row{
+		RowKey: storage.RowKey{Family: "test", Key: "k"},
+		Rev:    model.NewRevision(),
+		Value:  make([]byte, 2*inlineBytes),
+	}
 
 	c.losing.Store(true)
 	_, putErr := d.PutRows(t.Context(), []storage.RowWrite{{Row: row}})
@@ -127,7 +135,8 @@ func TestALostReplyRepeatsNoWrite(t *testing.T) {
 	if totals, err := d.Totals(t.Context(), "a"); totals["n"] != 1 {
 		t.Errorf("got %v, %v", totals, err)
 	}
-	if rows, err := d.GetRows(t.Context(), []storage.RowKey{row.RowKey}); len(rows[row.RowKey].Value) != len(row.Value) {
+	rows, err := d.GetRows(t.Context(), []storage.RowKey{row.RowKey})
+	if len(rows[row.RowKey].Value) != len(row.Value) {
 		t.Errorf("the row that was written isn't whole: %v", err)
 	}
 }
@@ -137,16 +146,17 @@ func TestOnlyChunksInUseStay(t *testing.T) {
 	post := storagetest.Post("a", 0)
 	post.Rev = model.NewRevision()
 	for _, step := range []struct {
-		old, stamp    int64
-		bytes, chunks int
+		old, timestamp int64
+		bytes, chunks  int
 	}{{0, 1, model.MaxBodyBytes, 3}, {1, 2, chunkBytes + 1, 2}, {1, 3, chunkBytes, 2}, {2, 4, inlineBytes, 0}} {
 		post.Body = strings.Repeat("x", step.bytes)
-		_, err := d.SwapRecord(t.Context(), "a", step.old, kit.Record{Post: &post, Timestamp: step.stamp})
+		_, err := d.SwapRecord(t.Context(), "a", step.old, kit.Record{Post: &post, Timestamp: step.timestamp})
 		storagetest.Must(t, err)
 		chunks := 0
 		for pages := dynamodb.NewScanPaginator(d.client, &dynamodb.ScanInput{
 			TableName: &d.table, ConsistentRead: new(true), ProjectionExpression: new("pk"),
-			FilterExpression: new("begins_with(pk, :pk)"), ExpressionAttributeValues: item{":pk": text(d.partition("chunks#"))},
+			FilterExpression:          new("begins_with(pk, :pk)"),
+			ExpressionAttributeValues: item{":pk": text(d.partition("chunks#"))},
 		}); pages.HasMorePages(); {
 			page, err := pages.NextPage(t.Context())
 			storagetest.Must(t, err)
@@ -165,7 +175,7 @@ func TestAReaderWhoseChunksGoReadsAgain(t *testing.T) {
 	post.Body = strings.Repeat("old", inlineBytes)
 	post, err := b.Save(t.Context(), post)
 	storagetest.Must(t, err)
-	found, err := d.whole(t.Context(), func() ([]item, error) {
+	found, err := d.withContent(t.Context(), func() ([]item, error) {
 		found, err := d.getAll(t.Context(), []item{d.key("posts", "a")})
 		if err == nil && strings.HasPrefix(post.Body, "old") {
 			post.Body = strings.Repeat("new", inlineBytes)
@@ -186,7 +196,8 @@ func TestATombstoneBeatsALateEntryAndExpires(t *testing.T) {
 	d := dial(t, storagetest.Open(t, Engine, newChecker(t).url).Address)
 	head, lists := storagetest.Post("a", 0).Head, []model.List{model.All}
 	head.Rev = model.NewRevision()
-	storagetest.Must(t, errors.Join(d.RemoveFromLists(t.Context(), head, lists, 2), d.AddToLists(t.Context(), head, lists, 1)))
+	storagetest.Must(t, d.RemoveFromLists(t.Context(), head, lists, 2))
+	storagetest.Must(t, d.AddToLists(t.Context(), head, lists, 1))
 	if heads, err := d.Page(t.Context(), storage.Range{Lists: lists, Limit: 1}); len(heads) > 0 || err != nil {
 		t.Errorf("got %v, %v", heads, err)
 	}

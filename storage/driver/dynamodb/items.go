@@ -63,10 +63,10 @@ func (d *driver) key(partition, sort string) item {
 	return item{"pk": text(d.partition(partition)), "sk": text(sort)}
 }
 
-// mostKeyBytes is the limit of a sort key.
-const mostKeyBytes = 1024
+// maxKeyBytes is the limit of a sort key.
+const maxKeyBytes = 1024
 
-// sortKey is a document.ID that keeps to that, given a member of up to 512 bytes.
+// sortKey is kit.JoinKey within that limit, for a member of up to 512 bytes: a long group is hashed.
 func sortKey(group, member string) string {
 	if len(group) > 500 {
 		return fmt.Sprintf("#%x:%s", sha256.Sum256([]byte(group)), member)

@@ -40,11 +40,11 @@ func (it item) rev() model.Revision { return model.Revision(it.text("rev")) }
 func (d *driver) GetRecords(ctx context.Context, slugs []string) (map[string]kit.Record, error) {
 	var keys []item
 	for _, slug := range slugs {
-		if slug != "" && len(slug) <= mostKeyBytes { // no other can be stored, or even asked for
+		if slug != "" && len(slug) <= maxKeyBytes { // no other can be stored, or even asked for
 			keys = append(keys, d.key("posts", slug))
 		}
 	}
-	found, err := d.getWhole(ctx, keys)
+	found, err := d.getWithContent(ctx, keys)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,8 @@ func (d *driver) SwapRecord(ctx context.Context, slug string, old int64, r kit.R
 		unchanged = condition{"stamp = :old", item{":old": number(old)}}
 	}
 	next := d.key("posts", slug)
-	if next["stamp"] = number(r.Timestamp); r.Post == nil {
+	next["stamp"] = number(r.Timestamp)
+	if r.Post == nil {
 		return d.swap(ctx, next, "", unchanged)
 	}
 	if r.Post.Extra != "" {
@@ -78,7 +79,7 @@ func (d *driver) SwapRecord(ctx context.Context, slug string, old int64, r kit.R
 	return d.swap(ctx, next.withHead(r.Post.Head), r.Post.Body, unchanged)
 }
 
-func (d *driver) AddToLists(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
+func (d *driver) AddToLists(ctx context.Context, head model.Head, lists []model.List, timestamp int64) error {
 	// A list is named before it has entries, so that none goes uncounted.
 	names := make([]item, len(lists))
 	for i, list := range lists {
@@ -87,23 +88,27 @@ func (d *driver) AddToLists(ctx context.Context, head model.Head, lists []model.
 	if err := d.putAll(ctx, names); err != nil {
 		return err
 	}
-	return d.putEntries(ctx, head, lists, stamp, item{}.withHead(head))
+	return d.putEntries(ctx, head, lists, timestamp, item{}.withHead(head))
 }
 
-// RemoveFromLists leaves tombstones, whose stamps keep a late Enlist from coming through.
-func (d *driver) RemoveFromLists(ctx context.Context, head model.Head, lists []model.List, stamp int64) error {
-	return d.putEntries(ctx, head, lists, stamp, item{expires: number(time.Now().Add(tombstoneLife).Unix())})
+// RemoveFromLists leaves tombstones, whose timestamps keep a late AddToLists from coming through.
+func (d *driver) RemoveFromLists(ctx context.Context, head model.Head, lists []model.List, timestamp int64) error {
+	return d.putEntries(ctx, head, lists, timestamp, item{expires: number(time.Now().Add(tombstoneLife).Unix())})
 }
 
 // putEntries lets the SDK repeat: an entry that is there already is as good as one written.
-func (d *driver) putEntries(ctx context.Context, head model.Head, lists []model.List, stamp int64, attributes item) error {
-	attributes["stamp"] = number(stamp)
+func (d *driver) putEntries(
+	ctx context.Context, head model.Head, lists []model.List, timestamp int64, attributes item,
+) error {
+	attributes["stamp"] = number(timestamp)
 	return storage.DoEach(ctx, lists, func(ctx context.Context, list model.List) error {
 		entry := d.key(listPartition(list), kit.SortKey(head.Cursor()))
 		maps.Copy(entry, attributes)
 		_, err := d.client.PutItem(ctx, &dynamodb.PutItemInput{
-			TableName: &d.table, Item: entry,
-			ConditionExpression: new("attribute_not_exists(pk) OR stamp < :stamp"), ExpressionAttributeValues: item{":stamp": number(stamp)},
+			TableName:                 &d.table,
+			Item:                      entry,
+			ConditionExpression:       new("attribute_not_exists(pk) OR stamp < :stamp"),
+			ExpressionAttributeValues: item{":stamp": number(timestamp)},
 		})
 		return unless(conditionFailed, err)
 	})
@@ -111,15 +116,22 @@ func (d *driver) putEntries(ctx context.Context, head model.Head, lists []model.
 
 func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error) {
 	return kit.PageEach(ctx, r, func(ctx context.Context, list model.List) ([]model.Head, error) {
-		if len(list) > mostKeyBytes { // no post can be on it
+		if len(list) > maxKeyBytes { // no post can be on it
 			return nil, nil
 		}
-		entries, err := d.query(ctx, span{partition: listPartition(list), after: kit.StartSortKey(r), reverse: r.Newer, live: true}, r.Limit)
-		heads := make([]model.Head, len(entries))
-		for i := 0; i < len(heads) && err == nil; i++ {
-			heads[i], err = entries[i].head()
+		s := span{partition: listPartition(list), after: kit.StartSortKey(r), reverse: r.Newer, live: true}
+		entries, err := d.query(ctx, s, r.Limit)
+		if err != nil {
+			return nil, err
 		}
-		return heads, err
+		heads := make([]model.Head, len(entries))
+		for i, entry := range entries {
+			heads[i], err = entry.head()
+			if err != nil {
+				return nil, err
+			}
+		}
+		return heads, nil
 	})
 }
 
@@ -140,7 +152,8 @@ func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, 
 }
 
 func (d *driver) ScanPosts(ctx context.Context, token string) ([]storage.Version[string], string, error) {
-	return scan(ctx, d, span{partition: "posts", after: token, live: true, only: "sk, rev"}, func(it item) storage.Version[string] {
+	s := span{partition: "posts", after: token, live: true, only: "sk, rev"}
+	return scan(ctx, d, s, func(it item) storage.Version[string] {
 		return storage.Version[string]{Key: it.text("sk"), Rev: it.rev()}
 	})
 }

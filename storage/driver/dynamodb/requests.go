@@ -8,13 +8,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
 	"billet/storage"
-	"billet/storage/driver/internal/remote"
+	"billet/storage/driver/kit"
 )
 
 // The most items in one request.
 const (
-	mostReads  = 100
-	mostWrites = 25
+	maxReads  = 100
+	maxWrites = 25
 )
 
 // condition is what must hold of the item that a write replaces.
@@ -55,27 +55,35 @@ func (d *driver) getAll(ctx context.Context, keys []item) ([]item, error) {
 	seen := map[[2]string]bool{}
 	for _, key := range keys {
 		if name := key.name(); !seen[name] {
-			seen[name], distinct = true, append(distinct, key)
+			seen[name] = true
+			distinct = append(distinct, key)
 		}
 	}
-	found, err := storage.Each(ctx, slices.Collect(slices.Chunk(distinct, mostReads)), func(ctx context.Context, left []map[string]types.AttributeValue) (found []item, err error) {
-		err = remote.Repeat(ctx, func() (bool, error) {
-			out, err := d.client.BatchGetItem(ctx, &dynamodb.BatchGetItemInput{
-				RequestItems: map[string]types.KeysAndAttributes{d.table: {Keys: left, ConsistentRead: new(true)}},
-			})
-			if err != nil {
-				return false, explain(err)
-			}
-			found, left = append(found, items(out.Responses[d.table])...), out.UnprocessedKeys[d.table].Keys
-			return len(left) > 0, nil
-		})
-		return found, err
-	})
+	batches := slices.Collect(slices.Chunk(distinct, maxReads))
+	found, err := storage.Each(ctx, batches, d.getBatch)
 	return slices.Concat(found...), err
 }
 
+// getBatch asks again for the keys that a reply leaves unprocessed.
+func (d *driver) getBatch(ctx context.Context, keys []map[string]types.AttributeValue) (found []item, err error) {
+	err = kit.Repeat(ctx, func() (bool, error) {
+		out, err := d.client.BatchGetItem(ctx, &dynamodb.BatchGetItemInput{
+			RequestItems: map[string]types.KeysAndAttributes{d.table: {Keys: keys, ConsistentRead: new(true)}},
+		})
+		if err != nil {
+			return false, explain(err)
+		}
+		found = append(found, items(out.Responses[d.table])...)
+		keys = out.UnprocessedKeys[d.table].Keys
+		return len(keys) > 0, nil
+	})
+	return found, err
+}
+
 func (d *driver) putAll(ctx context.Context, all []item) error {
-	return d.writeAll(ctx, all, func(it item) types.WriteRequest { return types.WriteRequest{PutRequest: &types.PutRequest{Item: it}} })
+	return d.writeAll(ctx, all, func(it item) types.WriteRequest {
+		return types.WriteRequest{PutRequest: &types.PutRequest{Item: it}}
+	})
 }
 
 func (d *driver) deleteAll(ctx context.Context, keys []item) error {
@@ -85,13 +93,16 @@ func (d *driver) deleteAll(ctx context.Context, keys []item) error {
 }
 
 func (d *driver) writeAll(ctx context.Context, all []item, request func(item) types.WriteRequest) error {
-	return storage.DoEach(ctx, slices.Collect(slices.Chunk(all, mostWrites)), func(ctx context.Context, batch []item) error {
+	batches := slices.Collect(slices.Chunk(all, maxWrites))
+	return storage.DoEach(ctx, batches, func(ctx context.Context, batch []item) error {
 		var left []types.WriteRequest
 		for _, it := range batch {
 			left = append(left, request(it))
 		}
-		return remote.Repeat(ctx, func() (bool, error) {
-			out, err := d.client.BatchWriteItem(ctx, &dynamodb.BatchWriteItemInput{RequestItems: map[string][]types.WriteRequest{d.table: left}})
+		return kit.Repeat(ctx, func() (bool, error) {
+			out, err := d.client.BatchWriteItem(ctx, &dynamodb.BatchWriteItemInput{
+				RequestItems: map[string][]types.WriteRequest{d.table: left},
+			})
 			if err != nil {
 				return false, explain(err)
 			}
@@ -115,8 +126,11 @@ type span struct {
 
 func (d *driver) queryOf(s span) *dynamodb.QueryInput {
 	query := &dynamodb.QueryInput{
-		TableName: &d.table, ConsistentRead: new(true), ScanIndexForward: new(!s.reverse),
-		KeyConditionExpression: new("pk = :pk"), ExpressionAttributeValues: item{":pk": text(d.partition(s.partition))},
+		TableName:                 &d.table,
+		ConsistentRead:            new(true),
+		ScanIndexForward:          new(!s.reverse),
+		KeyConditionExpression:    new("pk = :pk"),
+		ExpressionAttributeValues: item{":pk": text(d.partition(s.partition))},
 	}
 	if s.prefix != "" {
 		*query.KeyConditionExpression += " AND begins_with(sk, :prefix)"
@@ -145,7 +159,8 @@ func (d *driver) query(ctx context.Context, s span, limit int) (found []item, er
 			return nil, explain(err)
 		}
 		found = append(found, items(out.Items)...)
-		if query.ExclusiveStartKey = out.LastEvaluatedKey; len(found) >= limit || len(out.LastEvaluatedKey) == 0 {
+		query.ExclusiveStartKey = out.LastEvaluatedKey
+		if len(found) >= limit || len(out.LastEvaluatedKey) == 0 {
 			return found[:min(len(found), limit)], nil
 		}
 	}
@@ -168,7 +183,8 @@ func (d *driver) count(ctx context.Context, s span) (n int, err error) {
 func scan[T any](ctx context.Context, d *driver, s span, read func(item) T) (all []T, next string, err error) {
 	found, err := d.query(ctx, s, storage.ScanSize)
 	for _, it := range found {
-		if all = append(all, read(it)); len(all) == storage.ScanSize {
+		all = append(all, read(it))
+		if len(all) == storage.ScanSize {
 			next = it.text("sk")
 		}
 	}

@@ -16,11 +16,16 @@ func (d *driver) rowKey(key storage.RowKey) item {
 }
 
 func (it item) row() storage.Row {
-	return storage.Row{RowKey: kit.InPartition(it.text("shelf"), it.text("row_key")), Rev: it.rev(), Value: []byte(it.text("content"))}
+	key := kit.InPartition(it.text("shelf"), it.text("row_key"))
+	return storage.Row{RowKey: key, Rev: it.rev(), Value: []byte(it.text("content"))}
 }
 
 func (it item) counter() storage.Counter {
-	return storage.Counter{Owner: it.text("counter_owner"), Name: it.text("counter_name"), Total: it.number("counter_total")}
+	return storage.Counter{
+		Owner: it.text("counter_owner"),
+		Name:  it.text("counter_name"),
+		Total: it.number("counter_total"),
+	}
 }
 
 func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storage.RowKey]storage.Row, error) {
@@ -30,7 +35,7 @@ func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storag
 			wanted = append(wanted, d.rowKey(key))
 		}
 	}
-	found, err := d.getWhole(ctx, wanted)
+	found, err := d.getWithContent(ctx, wanted)
 	rows := make(map[storage.RowKey]storage.Row, len(found))
 	for _, it := range found {
 		row := it.row()
@@ -41,7 +46,8 @@ func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storag
 
 func (d *driver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool, error) {
 	return storage.Each(ctx, writes, func(ctx context.Context, w storage.RowWrite) (bool, error) {
-		next, unchanged := d.rowKey(w.RowKey), absent
+		next := d.rowKey(w.RowKey)
+		unchanged := absent
 		if w.Old != "" {
 			unchanged = condition{"rev = :old", item{":old": text(string(w.Old))}}
 		}
@@ -50,7 +56,9 @@ func (d *driver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool
 			d.dropChunks(ctx, old)
 			return applied, err
 		}
-		next["shelf"], next["row_key"], next["rev"] = text(kit.Partition(w.RowKey)), text(w.Key), text(string(w.Rev))
+		next["shelf"] = text(kit.Partition(w.RowKey))
+		next["row_key"] = text(w.Key)
+		next["rev"] = text(string(w.Rev))
 		return d.swap(ctx, next, string(w.Value), unchanged)
 	})
 }
@@ -60,7 +68,7 @@ func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) (rows []stor
 	if r.From != "" {
 		s.after = s.prefix + r.From
 	}
-	found, err := d.whole(ctx, func() ([]item, error) { return d.query(ctx, s, r.Limit) })
+	found, err := d.withContent(ctx, func() ([]item, error) { return d.query(ctx, s, r.Limit) })
 	for _, it := range found {
 		rows = append(rows, it.row())
 	}
@@ -68,7 +76,8 @@ func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) (rows []stor
 }
 
 func (d *driver) ScanRows(ctx context.Context, token string) ([]storage.Version[storage.RowKey], string, error) {
-	return scan(ctx, d, span{partition: "rows", after: token, only: "sk, shelf, row_key, rev"}, func(it item) storage.Version[storage.RowKey] {
+	s := span{partition: "rows", after: token, only: "sk, shelf, row_key, rev"}
+	return scan(ctx, d, s, func(it item) storage.Version[storage.RowKey] {
 		return storage.Version[storage.RowKey]{Key: it.row().RowKey, Rev: it.rev()}
 	})
 }

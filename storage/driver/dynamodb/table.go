@@ -16,30 +16,40 @@ const format = 1
 const expires = "billet_expires"
 
 func (d *driver) Exists(ctx context.Context) (bool, error) {
-	found, err := d.client.GetItem(ctx, &dynamodb.GetItemInput{TableName: &d.table, Key: d.key("blog", "format"), ConsistentRead: new(true)})
+	found, err := d.getFormat(ctx)
 	if err != nil {
 		return false, unless(noSuchTable, err)
 	}
 	return found.Item != nil, nil
 }
 
+// getFormat reads the item that says that the blog exists, and in which format.
+func (d *driver) getFormat(ctx context.Context) (*dynamodb.GetItemOutput, error) {
+	return d.client.GetItem(ctx, &dynamodb.GetItemInput{
+		TableName:      &d.table,
+		Key:            d.key("blog", "format"),
+		ConsistentRead: new(true),
+	})
+}
+
 func (d *driver) Prepare(ctx context.Context) error {
-	marker := d.key("blog", "format")
-	found, err := d.client.GetItem(ctx, &dynamodb.GetItemInput{TableName: &d.table, Key: marker, ConsistentRead: new(true)})
-	if err == nil && found.Item != nil {
+	found, err := d.getFormat(ctx)
+	switch {
+	case code(err) == noSuchTable:
+		if err := d.createTable(ctx); err != nil {
+			return explain(err)
+		}
+	case err != nil:
+		return explain(err)
+	case found.Item != nil:
 		return kit.CheckFormat(int(item(found.Item).number("format")), format)
 	}
-	if code(err) == noSuchTable {
-		err = d.createTable(ctx)
-	}
-	if err == nil {
-		err = d.expireTombstones(ctx)
-	}
-	if err != nil {
+	if err := d.expireTombstones(ctx); err != nil {
 		return explain(err)
 	}
-	marker["format"] = number(format)
-	_, _, err = d.put(ctx, marker, absent)
+	formatItem := d.key("blog", "format")
+	formatItem["format"] = number(format)
+	_, _, err = d.put(ctx, formatItem, absent)
 	return err
 }
 
@@ -62,13 +72,18 @@ func (d *driver) createTable(ctx context.Context) error {
 	often := func(o *dynamodb.TableExistsWaiterOptions) {
 		o.MinDelay, o.MaxDelay = 100*time.Millisecond, 2*time.Second
 	}
-	return dynamodb.NewTableExistsWaiter(d.client, often).Wait(ctx, &dynamodb.DescribeTableInput{TableName: &d.table}, time.Minute)
+	waiter := dynamodb.NewTableExistsWaiter(d.client, often)
+	return waiter.Wait(ctx, &dynamodb.DescribeTableInput{TableName: &d.table}, time.Minute)
 }
 
 func (d *driver) expireTombstones(ctx context.Context) error {
 	ttl, err := d.client.DescribeTimeToLive(ctx, &dynamodb.DescribeTimeToLiveInput{TableName: &d.table})
-	if err != nil || ttl.TimeToLiveDescription == nil || ttl.TimeToLiveDescription.TimeToLiveStatus != types.TimeToLiveStatusDisabled {
+	if err != nil {
 		return unless(notImplemented, err)
+	}
+	description := ttl.TimeToLiveDescription
+	if description == nil || description.TimeToLiveStatus != types.TimeToLiveStatusDisabled {
+		return nil
 	}
 	_, err = d.client.UpdateTimeToLive(ctx, &dynamodb.UpdateTimeToLiveInput{
 		TableName:               &d.table,
@@ -83,15 +98,18 @@ func (d *driver) expireTombstones(ctx context.Context) error {
 // Drop alone scans the table: nothing else finds the chunks of a write that was cut off.
 func (d *driver) Drop(ctx context.Context) error {
 	pages := dynamodb.NewScanPaginator(d.client, &dynamodb.ScanInput{
-		TableName: &d.table, ConsistentRead: new(true), ProjectionExpression: new("pk, sk"),
-		FilterExpression: new("begins_with(pk, :blog)"), ExpressionAttributeValues: item{":blog": text(d.partition(""))},
+		TableName:                 &d.table,
+		ConsistentRead:            new(true),
+		ProjectionExpression:      new("pk, sk"),
+		FilterExpression:          new("begins_with(pk, :blog)"),
+		ExpressionAttributeValues: item{":blog": text(d.partition(""))},
 	})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
-		if err == nil {
-			err = d.deleteAll(ctx, items(page.Items))
-		}
 		if err != nil {
+			return explain(err)
+		}
+		if err := d.deleteAll(ctx, items(page.Items)); err != nil {
 			return explain(err)
 		}
 	}

@@ -4,8 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-
-	"github.com/tidwall/gjson"
+	"slices"
 
 	"billet/model"
 	"billet/storage"
@@ -16,15 +15,18 @@ import (
 var HeadColumns = []string{"slug", "id", "title", "summary", "tags", "owner", "byline", "date", "lang", "status", "rev"}
 
 // PostColumns are HeadColumns and the post's text.
-var PostColumns = append(HeadColumns[:len(HeadColumns):len(HeadColumns)], "extra", "body")
+var PostColumns = slices.Concat(HeadColumns, []string{"extra", "body"})
 
 // Fields is a post as text, in the order of PostColumns. A head's are the first ones.
 type Fields []string
 
 // HeadFields returns a head as text. The tags are a JSON array.
 func HeadFields(h model.Head) Fields {
-	tags, _ := json.Marshal(append([]string{}, h.Tags...)) // strings always can be
-	return Fields{h.Slug, h.ID, h.Title, h.Summary, string(tags), h.Owner, h.Byline, model.FormatDate(h.Date), h.Lang, string(h.Status), string(h.Rev)}
+	tags, _ := json.Marshal(append([]string{}, h.Tags...)) // never fails, and never gives null
+	return Fields{
+		h.Slug, h.ID, h.Title, h.Summary, string(tags), h.Owner, h.Byline,
+		model.FormatDate(h.Date), h.Lang, string(h.Status), string(h.Rev),
+	}
 }
 
 // PostFields returns a post as text.
@@ -58,24 +60,28 @@ func (f Fields) Head() (model.Head, error) {
 		Lang: f[8], Status: model.Status(f[9]), Rev: model.Revision(f[10]),
 	}
 	var err error
-	if h.Date, err = model.ReadStoredDate(f[7]); err == nil {
-		h.Tags, err = readTags(f[4])
+	h.Date, err = model.ReadStoredDate(f[7])
+	if err != nil {
+		return h, Damaged(h.Slug, err)
 	}
+	h.Tags, err = readTags(f[4])
 	if err != nil {
 		return h, Damaged(h.Slug, err)
 	}
 	return h, nil
 }
 
-// readTags reads a JSON array of strings, without the reflection that every page would feel.
-func readTags(text string) (tags []string, err error) {
-	array := gjson.Parse(text)
-	sound := array.IsArray() && gjson.Valid(text)
-	for tag := range array.Values() {
-		tags, sound = append(tags, tag.Str), sound && tag.Type == gjson.String
-	}
-	if !sound {
+// readTags reads a JSON array of strings. An empty one gives nil, as a post without tags has.
+func readTags(text string) ([]string, error) {
+	// Pointers show a null, which would otherwise pass for "".
+	var stored []*string
+	err := json.Unmarshal([]byte(text), &stored)
+	if err != nil || stored == nil || slices.Contains(stored, nil) {
 		return nil, errors.New("its tags aren't a JSON array of strings")
+	}
+	var tags []string
+	for _, tag := range stored {
+		tags = append(tags, *tag)
 	}
 	return tags, nil
 }
@@ -88,5 +94,9 @@ func (f Fields) Post() (model.Post, error) {
 
 // Damaged is the error for a post that can't be read.
 func Damaged(slug string, cause error) error {
-	return &storage.Error{Kind: storage.ErrInvalid, Reason: fmt.Sprintf("the post %q is damaged: %v", slug, cause), Next: "mend it with the database's own shell"}
+	return &storage.Error{
+		Kind:   storage.ErrInvalid,
+		Reason: fmt.Sprintf("the post %q is damaged: %v", slug, cause),
+		Next:   "mend it with the database's own shell",
+	}
 }

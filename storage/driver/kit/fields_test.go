@@ -28,7 +28,9 @@ func TestTagsThatWereEditedByHand(t *testing.T) {
 	if head, err := fields.Head(); err != nil || !slices.Equal(head.Tags, []string{"a", "🍵"}) {
 		t.Errorf("got %q, %v", head.Tags, err)
 	}
-	for _, *tags = range []string{``, `a, b`, `"a"`, `["a"`, `["a" "b"]`, `["a", 1]`, `[["a"]]`, `{"a": "b"}`, `["a"] b`} {
+	for _, *tags = range []string{
+		``, `a, b`, `"a"`, `["a"`, `["a" "b"]`, `["a", 1]`, `[["a"]]`, `{"a": "b"}`, `["a"] b`, `null`, `["a", null]`,
+	} {
 		if head, err := fields.Head(); !errors.Is(err, storage.ErrInvalid) {
 			t.Errorf("%s: got %q, %v", *tags, head.Tags, err)
 		}

@@ -1,5 +1,5 @@
-// Package kit is what the drivers share: keys that sort, posts as text, and
-// Stepwise for a database without transactions.
+// Package kit is what the drivers share: keys that sort, posts as text, retries, HTTP
+// clients, and Stepwise for a database without transactions.
 package kit
 
 import (
@@ -40,20 +40,24 @@ func Merge(r storage.Range, heads []model.Head) []model.Head {
 }
 
 // PageEach reads a range from a database that slices one list at a time.
-func PageEach(ctx context.Context, r storage.Range, slice func(context.Context, model.List) ([]model.Head, error)) ([]model.Head, error) {
+func PageEach(
+	ctx context.Context, r storage.Range, slice func(context.Context, model.List) ([]model.Head, error),
+) ([]model.Head, error) {
 	pages, err := storage.Each(ctx, r.Lists, slice)
 	return Merge(r, slices.Concat(pages...)), err
 }
 
-// SortKey is text whose bytes sort as the places of a list do.
+// SortKey returns a cursor as text whose bytes sort in the order of a list. Databases store it as "place".
 func SortKey(c model.Cursor) string {
 	// Counting down from past the year 9999 puts the newest first.
 	const end = 300_000_000_000_000
 	return fmt.Sprintf("%015d %s", end-c.Millis, c.Slug)
 }
 
-// GetEach makes a batch get of a get that reports whether its key exists.
-func GetEach[K comparable, V any](ctx context.Context, keys []K, get func(context.Context, K) (V, bool, error)) (map[K]V, error) {
+// GetEach calls get for several keys at once, and returns the values of those that exist.
+func GetEach[K comparable, V any](
+	ctx context.Context, keys []K, get func(context.Context, K) (V, bool, error),
+) (map[K]V, error) {
 	var mu sync.Mutex
 	found := make(map[K]V, len(keys))
 	return found, storage.DoEach(ctx, keys, func(ctx context.Context, key K) error {
@@ -87,25 +91,27 @@ func StartRowKey(r storage.RowRange) string {
 }
 
 // Partition is one name for a row's family and owner: the rows that are sliced together.
+// Databases store it as "shelf".
 func Partition(k storage.RowKey) string { return string(k.Family) + ":" + k.Owner }
 
 // InPartition undoes Partition.
-func InPartition(shelf, key string) storage.RowKey {
-	family, owner, _ := strings.Cut(shelf, ":")
+func InPartition(partition, key string) storage.RowKey {
+	family, owner, _ := strings.Cut(partition, ":")
 	return storage.RowKey{Family: storage.Family(family), Owner: owner, Key: key}
 }
 
-// JoinKey is one name for a member of a group, whatever either holds. Those of a
-// group sort as the members do.
+// JoinKey joins a group and a member into one key, whatever characters they have.
+// The keys of one group sort as its members do.
 func JoinKey(group, member string) string {
 	return strconv.Itoa(len(group)) + ":" + group + ":" + member
 }
 
-// SplitKey undoes Pair. Both parts of any other text are "".
-func SplitKey(pair string) (group, member string) {
-	length, rest, _ := strings.Cut(pair, ":")
-	if n, err := strconv.Atoi(length); err == nil && n >= 0 && n < len(rest) {
-		return rest[:n], rest[n+1:]
+// SplitKey undoes JoinKey. Both parts of any other text are "".
+func SplitKey(key string) (group, member string) {
+	length, rest, _ := strings.Cut(key, ":")
+	n, err := strconv.Atoi(length)
+	if err != nil || n < 0 || n >= len(rest) {
+		return "", ""
 	}
-	return "", ""
+	return rest[:n], rest[n+1:]
 }

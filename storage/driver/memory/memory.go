@@ -34,18 +34,18 @@ type driver struct {
 	mu    sync.RWMutex
 	posts map[string]model.Post
 	// lists run oldest first, so that a new post is appended.
-	lists    map[model.List][]model.Cursor
-	shelves  map[string][]storage.Row
-	counters map[string]map[string]int64
+	lists      map[model.List][]model.Cursor
+	partitions map[string][]storage.Row
+	counters   map[string]map[string]int64
 }
 
 // New returns an empty store.
 func New() storage.Driver {
 	return &driver{
-		posts:    map[string]model.Post{},
-		lists:    map[model.List][]model.Cursor{},
-		shelves:  map[string][]storage.Row{},
-		counters: map[string]map[string]int64{},
+		posts:      map[string]model.Post{},
+		lists:      map[model.List][]model.Cursor{},
+		partitions: map[string][]storage.Row{},
+		counters:   map[string]map[string]int64{},
 	}
 }
 
@@ -64,7 +64,7 @@ func (d *driver) Drop(context.Context) error {
 	defer d.mu.Unlock()
 	clear(d.posts)
 	clear(d.lists)
-	clear(d.shelves)
+	clear(d.partitions)
 	clear(d.counters)
 	return nil
 }
@@ -87,8 +87,8 @@ func (d *driver) GetPosts(_ context.Context, slugs []string) (map[string]model.P
 	return found, nil
 }
 
-func (d *driver) find(list model.List, place model.Cursor) (int, bool) {
-	return slices.BinarySearchFunc(d.lists[list], place, func(a, b model.Cursor) int { return b.Compare(a) })
+func (d *driver) find(list model.List, cursor model.Cursor) (int, bool) {
+	return slices.BinarySearchFunc(d.lists[list], cursor, func(a, b model.Cursor) int { return b.Compare(a) })
 }
 
 func (d *driver) PutPosts(_ context.Context, writes []storage.PostWrite) ([]bool, error) {
@@ -96,7 +96,8 @@ func (d *driver) PutPosts(_ context.Context, writes []storage.PostWrite) ([]bool
 	defer d.mu.Unlock()
 	applied := make([]bool, len(writes))
 	for i, w := range writes {
-		if applied[i] = d.posts[w.Slug()].Rev == w.OldRev(); !applied[i] {
+		applied[i] = d.posts[w.Slug()].Rev == w.OldRev()
+		if !applied[i] {
 			continue
 		}
 		for _, list := range kit.ListsLeft(w) {
@@ -104,7 +105,8 @@ func (d *driver) PutPosts(_ context.Context, writes []storage.PostWrite) ([]bool
 				d.lists[list] = slices.Delete(d.lists[list], at, at+1)
 			}
 		}
-		if delete(d.posts, w.Slug()); w.New == nil {
+		delete(d.posts, w.Slug())
+		if w.New == nil {
 			continue
 		}
 		post := *w.New
@@ -124,13 +126,14 @@ func (d *driver) Page(_ context.Context, r storage.Range) ([]model.Head, error) 
 	defer d.mu.RUnlock()
 	var heads []model.Head
 	for _, list := range r.Lists {
-		places := d.lists[list]
-		at, ok := len(places), false
+		cursors := d.lists[list]
+		at := len(cursors)
+		ok := false
 		if !r.From.IsZero() {
 			at, ok = d.find(list, r.From)
 		}
-		for _, place := range beside(places, at, ok, r.Newer, r.Limit) {
-			heads = append(heads, d.post(place.Slug).Head)
+		for _, cursor := range beside(cursors, at, ok, r.Newer, r.Limit) {
+			heads = append(heads, d.post(cursor.Slug).Head)
 		}
 	}
 	return kit.Merge(r, heads), nil
@@ -151,18 +154,20 @@ func (d *driver) Sizes(_ context.Context, prefix string) (map[model.List]int, er
 	d.mu.RLock()
 	defer d.mu.RUnlock()
 	sizes := map[model.List]int{}
-	for list, places := range d.lists {
-		if len(places) > 0 && strings.HasPrefix(string(list), prefix) {
-			sizes[list] = len(places)
+	for list, cursors := range d.lists {
+		if len(cursors) > 0 && strings.HasPrefix(string(list), prefix) {
+			sizes[list] = len(cursors)
 		}
 	}
 	return sizes, nil
 }
 
-func (d *driver) findRow(key storage.RowKey) (string, int, bool) {
-	s := kit.Partition(key)
-	at, ok := slices.BinarySearchFunc(d.shelves[s], key.Key, func(row storage.Row, key string) int { return strings.Compare(row.Key, key) })
-	return s, at, ok
+func (d *driver) findRow(key storage.RowKey) (partition string, at int, found bool) {
+	partition = kit.Partition(key)
+	at, found = slices.BinarySearchFunc(d.partitions[partition], key.Key, func(row storage.Row, key string) int {
+		return strings.Compare(row.Key, key)
+	})
+	return partition, at, found
 }
 
 func (d *driver) GetRows(_ context.Context, keys []storage.RowKey) (map[storage.RowKey]storage.Row, error) {
@@ -170,8 +175,8 @@ func (d *driver) GetRows(_ context.Context, keys []storage.RowKey) (map[storage.
 	defer d.mu.RUnlock()
 	found := map[storage.RowKey]storage.Row{}
 	for _, key := range keys {
-		if s, at, ok := d.findRow(key); ok {
-			found[key] = d.shelves[s][at]
+		if partition, at, ok := d.findRow(key); ok {
+			found[key] = d.partitions[partition][at]
 		}
 	}
 	return found, nil
@@ -182,15 +187,21 @@ func (d *driver) PutRows(_ context.Context, writes []storage.RowWrite) ([]bool, 
 	defer d.mu.Unlock()
 	applied := make([]bool, len(writes))
 	for i, w := range writes {
-		s, at, ok := d.findRow(w.RowKey)
-		if applied[i] = !ok && w.Old == "" || ok && d.shelves[s][at].Rev == w.Old; !applied[i] {
+		partition, at, ok := d.findRow(w.RowKey)
+		var stored model.Revision
+		if ok {
+			stored = d.partitions[partition][at].Rev
+		}
+		applied[i] = stored == w.Old
+		if !applied[i] {
 			continue
 		}
 		if ok {
-			d.shelves[s] = slices.Delete(d.shelves[s], at, at+1)
+			d.partitions[partition] = slices.Delete(d.partitions[partition], at, at+1)
 		}
-		if w.Value = slices.Clone(w.Value); w.Rev != "" {
-			d.shelves[s] = slices.Insert(d.shelves[s], at, w.Row)
+		w.Value = slices.Clone(w.Value)
+		if w.Rev != "" {
+			d.partitions[partition] = slices.Insert(d.partitions[partition], at, w.Row)
 		}
 	}
 	return applied, nil
@@ -199,8 +210,8 @@ func (d *driver) PutRows(_ context.Context, writes []storage.RowWrite) ([]bool, 
 func (d *driver) SliceRows(_ context.Context, r storage.RowRange) ([]storage.Row, error) {
 	d.mu.RLock()
 	defer d.mu.RUnlock()
-	s, at, ok := d.findRow(r.At(kit.StartRowKey(r)))
-	rows := slices.Clone(beside(d.shelves[s], at, ok, !r.Reverse, r.Limit))
+	partition, at, ok := d.findRow(r.At(kit.StartRowKey(r)))
+	rows := slices.Clone(beside(d.partitions[partition], at, ok, !r.Reverse, r.Limit))
 	if r.Reverse {
 		slices.Reverse(rows)
 	}
@@ -219,7 +230,7 @@ func (d *driver) ScanPosts(context.Context, string) (versions []storage.Version[
 func (d *driver) ScanRows(context.Context, string) (versions []storage.Version[storage.RowKey], _ string, _ error) {
 	d.mu.RLock()
 	defer d.mu.RUnlock()
-	for _, rows := range d.shelves {
+	for _, rows := range d.partitions {
 		for _, row := range rows {
 			versions = append(versions, storage.Version[storage.RowKey]{Key: row.RowKey, Rev: row.Rev})
 		}

@@ -13,11 +13,14 @@ import (
 )
 
 // find returns all that a query finds, however many replies that takes.
-func find[T any](ctx context.Context, c *mongo.Collection, filter bson.M, how *options.FindOptionsBuilder) (found []T, err error) {
+func find[T any](
+	ctx context.Context, c *mongo.Collection, filter bson.M, how *options.FindOptionsBuilder,
+) (found []T, err error) {
 	cursor, err := c.Find(ctx, filter, how.SetBatchSize(storage.ScanSize))
-	if err == nil {
-		err = cursor.All(ctx, &found)
+	if err != nil {
+		return nil, explain(err)
 	}
+	err = cursor.All(ctx, &found)
 	return found, explain(err)
 }
 
@@ -48,7 +51,9 @@ func swap[T any](ctx context.Context, c *mongo.Collection, id string, old model.
 	return err == nil, explain(err)
 }
 
-func scan[K comparable](ctx context.Context, c *mongo.Collection, token string, key func(string) K) ([]storage.Version[K], string, error) {
+func scan[K comparable](
+	ctx context.Context, c *mongo.Collection, token string, key func(string) K,
+) ([]storage.Version[K], string, error) {
 	how := first(storage.ScanSize, "_id", false).SetProjection(byRevision).SetHint(byRevision)
 	found, err := find[document.Revision](ctx, c, bson.M{"_id": bson.M{"$gt": token}}, how)
 	versions, next := document.Versions(found, key)

@@ -96,7 +96,8 @@ func clientOptions(a storage.Address) (*options.ClientOptions, error) {
 		settings.SetReplicaSet(set)
 	}
 	if a.User != "" {
-		settings.SetAuth(options.Credential{Username: a.User, Password: a.Password, AuthSource: cmp.Or(a.Options.Get("authSource"), a.Path, "admin")})
+		source := cmp.Or(a.Options.Get("authSource"), a.Path, "admin")
+		settings.SetAuth(options.Credential{Username: a.User, Password: a.Password, AuthSource: source})
 	}
 	return settings, err
 }
@@ -104,7 +105,8 @@ func clientOptions(a storage.Address) (*options.ClientOptions, error) {
 func explain(err error) error {
 	// A refusal while connecting comes as the lower layer's error.
 	handshake, _ := errors.AsType[wire.Error](err)
-	if failure, ok := errors.AsType[mongo.ServerError](err); ok && failure.HasErrorCode(unauthorized) || handshake.Code == authenticationFailed {
+	failure, fromServer := errors.AsType[mongo.ServerError](err)
+	if handshake.Code == authenticationFailed || fromServer && failure.HasErrorCode(unauthorized) {
 		return storage.Refusal(storage.ErrDenied, err)
 	}
 	// The messages of these two are dumps of the client's state.
@@ -141,7 +143,8 @@ func (d *driver) Prepare(ctx context.Context) error {
 	if !errors.Is(err, mongo.ErrNoDocuments) {
 		return cmp.Or(explain(err), kit.CheckFormat(blog.Format, format))
 	}
-	if _, err := d.posts.Indexes().CreateMany(ctx, []mongo.IndexModel{{Keys: byList}, {Keys: byRevision}}); err != nil {
+	postIndexes := []mongo.IndexModel{{Keys: byList}, {Keys: byRevision}}
+	if _, err := d.posts.Indexes().CreateMany(ctx, postIndexes); err != nil {
 		return explain(err)
 	}
 	if _, err := d.rows.Indexes().CreateOne(ctx, mongo.IndexModel{Keys: byRevision}); err != nil {
@@ -169,7 +172,7 @@ func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
 }
 
 func (d *driver) Drop(ctx context.Context) error {
-	// First, or a drop that is cut off would leave a blog that never gets its indexes back.
+	// The blog's own document goes first, so that after a drop that is cut off, Prepare makes the indexes again.
 	if _, err := d.blogs.DeleteOne(ctx, bson.M{"_id": d.blog}); err != nil {
 		return explain(err)
 	}

@@ -25,7 +25,8 @@ func TestSecurity(t *testing.T) {
 
 	_, anonymous, _ := strings.Cut(url, "@")
 	anonymous = strings.Replace(anonymous, "authSource=admin&", "", 1)
-	if _, err := (storage.Engines{Engine}).Open(t.Context(), "", "mongodb://"+anonymous, blog.Recover); !errors.Is(err, storage.ErrDenied) {
+	_, err := (storage.Engines{Engine}).Open(t.Context(), "", "mongodb://"+anonymous, blog.Recover)
+	if !errors.Is(err, storage.ErrDenied) {
 		t.Errorf("no credentials gave %v", err)
 	}
 }

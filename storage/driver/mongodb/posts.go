@@ -14,8 +14,8 @@ import (
 	"billet/storage/driver/kit"
 )
 
-// mostMerged is how many index ranges the server merges in order. Given more, it sorts all they hold.
-const mostMerged = 200
+// maxMerged is how many index ranges the server merges in order. Given more, it sorts all they hold.
+const maxMerged = 200
 
 func (d *driver) GetPosts(ctx context.Context, slugs []string) (map[string]model.Post, error) {
 	found, err := find[document.Post](ctx, d.posts, bson.M{"_id": bson.M{"$in": slugs}}, options.Find())
@@ -39,9 +39,11 @@ func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error
 	if r.Newer {
 		beyond = "$lt"
 	}
-	pages, err := storage.Each(ctx, slices.Collect(slices.Chunk(r.Lists, mostMerged)), func(ctx context.Context, lists []model.List) ([]document.Head, error) {
+	groups := slices.Collect(slices.Chunk(r.Lists, maxMerged))
+	pages, err := storage.Each(ctx, groups, func(ctx context.Context, lists []model.List) ([]document.Head, error) {
+		filter := bson.M{"lists": bson.M{"$in": lists}, "place": bson.M{beyond: kit.StartSortKey(r)}}
 		how := first(r.Limit, "place", r.Newer).SetHint(byList).SetProjection(bson.M{"body": 0, "extra": 0, "lists": 0})
-		return find[document.Head](ctx, d.posts, bson.M{"lists": bson.M{"$in": lists}, "place": bson.M{beyond: kit.StartSortKey(r)}}, how)
+		return find[document.Head](ctx, d.posts, filter, how)
 	})
 	heads, damage := document.Heads(slices.Concat(pages...))
 	return kit.Merge(r, heads), cmp.Or(err, damage)
@@ -55,10 +57,11 @@ func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, 
 		{"$match": bson.M{"lists": prefixed}},
 		{"$group": bson.M{"_id": "$lists", "size": bson.M{"$sum": 1}}},
 	})
-	var sizes []document.Size
-	if err == nil {
-		err = cursor.All(ctx, &sizes)
+	if err != nil {
+		return nil, explain(err)
 	}
+	var sizes []document.Size
+	err = cursor.All(ctx, &sizes)
 	return document.Sizes(sizes), explain(err)
 }
 

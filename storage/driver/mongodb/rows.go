@@ -18,7 +18,8 @@ type row struct {
 }
 
 func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storage.RowKey]storage.Row, error) {
-	found, err := find[document.Row](ctx, d.rows, bson.M{"_id": bson.M{"$in": document.RowIDs(keys)}}, options.Find())
+	filter := bson.M{"_id": bson.M{"$in": document.RowIDs(keys)}}
+	found, err := find[document.Row](ctx, d.rows, filter, options.Find())
 	return document.RowsByKey(found), err
 }
 
@@ -58,11 +59,13 @@ func (d *driver) Add(ctx context.Context, name string, owners []string, n int64)
 
 func (d *driver) Totals(ctx context.Context, owner string) (map[string]int64, error) {
 	prefix := kit.JoinKey(owner, "")
-	found, err := find[storage.Counter](ctx, d.counters, bson.M{"_id": bson.M{"$gte": prefix, "$lt": kit.PrefixEnd(prefix)}}, options.Find())
+	filter := bson.M{"_id": bson.M{"$gte": prefix, "$lt": kit.PrefixEnd(prefix)}}
+	found, err := find[storage.Counter](ctx, d.counters, filter, options.Find())
 	return document.Totals(found), err
 }
 
 func (d *driver) ScanCounters(ctx context.Context, token string) ([]storage.Counter, string, error) {
-	found, err := find[storage.Counter](ctx, d.counters, bson.M{"_id": bson.M{"$gt": token}}, first(storage.ScanSize, "_id", false))
+	filter := bson.M{"_id": bson.M{"$gt": token}}
+	found, err := find[storage.Counter](ctx, d.counters, filter, first(storage.ScanSize, "_id", false))
 	return found, document.AfterCounters(found), err
 }

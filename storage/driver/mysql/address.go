@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"billet/storage"
-	"billet/storage/driver/internal/remote"
+	"billet/storage/driver/kit"
 )
 
 // modeOptions are the names that other clients have for the TLS mode.
@@ -26,12 +26,13 @@ func validate(a storage.Address) error {
 	if _, err := usesTLS(a); err != nil {
 		return err
 	}
-	return remote.CheckOneHost(a)
+	return kit.CheckOneHost(a)
 }
 
 // usesTLS returns what all the options that speak of TLS agree on.
 func usesTLS(a storage.Address) (bool, error) {
-	on, off := a.AsksForTLS(), a.Options.Get("tls") == "false"
+	on := a.AsksForTLS()
+	off := a.Options.Get("tls") == "false"
 	for _, option := range modeOptions {
 		if !a.Options.Has(option) {
 			continue

@@ -2,7 +2,6 @@
 package mysql
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	_ "embed"
@@ -15,7 +14,6 @@ import (
 	"github.com/go-sql-driver/mysql"
 
 	"billet/storage"
-	"billet/storage/driver/internal/remote"
 	"billet/storage/driver/internal/sqlstore"
 	"billet/storage/driver/kit"
 )
@@ -64,7 +62,7 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.server, _ = open(a, "") // the address has just passed
+	d.server, _ = open(a, "") // this can't fail if the first one didn't
 	d.server.SetMaxIdleConns(0)
 	d.Store = &sqlstore.Store{DB: db, Blog: a.Blog, Dialect: sqlstore.Dialect{
 		// MySQL's newer spelling, with a row alias, is unknown to MariaDB.
@@ -85,7 +83,10 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 
 func open(a storage.Address, database string) (*sql.DB, error) {
 	config := mysql.NewConfig()
-	config.Net, config.User, config.Passwd, config.DBName = "tcp", a.User, a.Password, database
+	config.Net = "tcp"
+	config.User = a.User
+	config.Passwd = a.Password
+	config.DBName = database
 	config.ClientFoundRows = true      // or an UPDATE to the same values would look like a conflict
 	config.Logger = &mysql.NopLogger{} // it would write over the screen
 	config.Addr = a.Servers()[0]
@@ -127,7 +128,7 @@ func (d *driver) Close() error   { return errors.Join(d.DB.Close(), d.server.Clo
 
 // transact repeats only after a deadlock, which the server has rolled back.
 func (d *driver) transact(ctx context.Context, write func(*sql.Tx) error) error {
-	return remote.Repeat(ctx, func() (bool, error) {
+	return kit.Repeat(ctx, func() (bool, error) {
 		err := sqlstore.InTransaction(ctx, d.DB, write)
 		return number(err) == deadlock, err
 	})
@@ -149,10 +150,14 @@ func (d *driver) Prepare(ctx context.Context) error {
 	var found int
 	err := d.DB.QueryRowContext(ctx, "SELECT COALESCE(MAX(format), 0) FROM billet_format").Scan(&found)
 	if number(err) == unknownDatabase {
-		_, err = d.server.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS `"+strings.ReplaceAll(d.database, "`", "``")+"`")
+		quoted := "`" + strings.ReplaceAll(d.database, "`", "``") + "`"
+		_, err = d.server.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS "+quoted)
 	}
-	if found > 0 || err != nil && number(err) != unknownTable {
-		return cmp.Or(explain(err), kit.CheckFormat(found, format))
+	if err != nil && number(err) != unknownTable {
+		return explain(err)
+	}
+	if found > 0 {
+		return kit.CheckFormat(found, format)
 	}
 	for statement := range strings.SplitSeq(schema, ";") {
 		if _, err := d.DB.ExecContext(ctx, statement); err != nil {
@@ -172,7 +177,8 @@ func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
 		err = d.server.QueryRowContext(ctx, query).Scan(&version, &flush)
 	}
 	info := storage.Info{Engine: "MySQL", Durability: "synced to disk"}
-	if info.Version, _, _ = strings.Cut(version, "-"); strings.Contains(version, "MariaDB") {
+	info.Version, _, _ = strings.Cut(version, "-")
+	if strings.Contains(version, "MariaDB") {
 		info.Engine = "MariaDB"
 	}
 	if flush == 0 || flush == 2 {

@@ -45,7 +45,9 @@ func TestTheTLSModeIsObeyed(t *testing.T) {
 				t.Errorf("%s: in the database %q with the cipher %q", options, database, cipher)
 			}
 		}
-		for _, mode := range []string{"ssl-mode=PREFERRED", "ssl-mode=required", "sslmode=require", "sslMode=VERIFY_CA"} {
+		for _, mode := range []string{
+			"ssl-mode=PREFERRED", "ssl-mode=required", "sslmode=require", "sslMode=VERIFY_CA",
+		} {
 			_, _, err := storage.Engines{Engine}.Probe(t.Context(), "", plain+"?"+mode)
 			if err == nil || !strings.Contains(err.Error(), "certificate") {
 				t.Errorf("%s: an unknown certificate gave %v", mode, err)

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"billet/storage"
-	"billet/storage/driver/internal/remote"
 	"billet/storage/driver/kit"
 )
 
@@ -23,7 +22,7 @@ var Engine = storage.Engine{
 	TLSPort:          "7473",
 	Database:         "neo4j",
 	CaselessDatabase: true,
-	Validate:         remote.CheckOneHost,
+	Validate:         kit.CheckOneHost,
 	Connect:          connect,
 }
 
@@ -40,11 +39,17 @@ type driver struct {
 }
 
 func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
-	client, server, err := remote.HTTP(a)
+	client, server, err := kit.HTTPServer(a)
 	if err != nil {
 		return nil, err
 	}
-	d := &driver{client, server + "/db/" + url.PathEscape(a.Database()) + "/query/v2", a.User, a.Password, a.Blog + "/"}
+	d := &driver{
+		http:     client,
+		endpoint: server + "/db/" + url.PathEscape(a.Database()) + "/query/v2",
+		user:     a.User,
+		password: a.Password,
+		blog:     a.Blog + "/",
+	}
 	if _, err := run[int](ctx, d, "RETURN 1", args{}); err != nil {
 		_ = d.Close()
 		return nil, err
@@ -68,7 +73,8 @@ func (d *driver) Prepare(ctx context.Context) error {
 	found, err := run[int](ctx, d, "MATCH (blog:Blog {key: $blog}) RETURN blog.format", args{})
 	if err != nil {
 		return err
-	} else if len(found) > 0 {
+	}
+	if len(found) > 0 {
 		return kit.CheckFormat(found[0], format)
 	}
 	for statement := range strings.SplitSeq(schema, ";") {
@@ -80,15 +86,18 @@ func (d *driver) Prepare(ctx context.Context) error {
 }
 
 func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
-	const statement = "CALL dbms.components() YIELD name, versions, edition WHERE name = 'Neo4j Kernel' RETURN versions[0] + ' ' + edition"
+	const statement = "CALL dbms.components() YIELD name, versions, edition WHERE name = 'Neo4j Kernel' " +
+		"RETURN versions[0] + ' ' + edition"
 	versions, err := run[string](ctx, d, statement, args{})
-	return storage.Info{Engine: "Neo4j", Version: strings.Join(versions, ", "), Durability: "synced to the transaction log"}, err
+	version := strings.Join(versions, ", ")
+	return storage.Info{Engine: "Neo4j", Version: version, Durability: "synced to the transaction log"}, err
 }
 
 // Drop works in parts, since a transaction has to fit in the server's memory.
 func (d *driver) Drop(ctx context.Context) error {
 	for _, label := range []string{"Post", "List", "Row", "Counter", "Lock", "Blog"} {
-		statement := "MATCH (n:" + label + ") WHERE n.key STARTS WITH $blog WITH n LIMIT 1000 DETACH DELETE n RETURN count(*)"
+		statement := "MATCH (n:" + label + ") WHERE n.key STARTS WITH $blog " +
+			"WITH n LIMIT 1000 DETACH DELETE n RETURN count(*)"
 		for more := true; more; {
 			deleted, err := run[int](ctx, d, statement, args{})
 			if err != nil {

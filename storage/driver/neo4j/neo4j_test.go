@@ -28,7 +28,8 @@ func TestANewerFormatIsRefused(t *testing.T) {
 }
 
 func TestAnUnknownDatabaseIsRefused(t *testing.T) {
-	if _, _, err := (storage.Engines{Engine}).Probe(t.Context(), "", storagetest.Server(t, "neo4j")+"/nowhere"); !errors.Is(err, storage.ErrInvalid) {
+	_, _, err := (storage.Engines{Engine}).Probe(t.Context(), "", storagetest.Server(t, "neo4j")+"/nowhere")
+	if !errors.Is(err, storage.ErrInvalid) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -39,7 +40,8 @@ func TestPostsAndTagsAreAGraph(t *testing.T) {
 		_, err := blog.New(store, "ann", nil).Save(t.Context(), storagetest.Post(slug, 0, tags...))
 		storagetest.Must(t, err)
 	}
-	const related = "MATCH (:Post {key: $blog + 'a'})-[:ON]->(tag:Tag)<-[:ON]-(other:Post) RETURN tag.name + ' ' + other.slug"
+	const related = "MATCH (:Post {key: $blog + 'a'})-[:ON]->(tag:Tag)<-[:ON]-(other:Post) " +
+		"RETURN tag.name + ' ' + other.slug"
 	if got, err := run[string](t.Context(), d, related, args{}); !slices.Equal(got, []string{"tea b"}) {
 		t.Errorf("got %q, %v", got, err)
 	}

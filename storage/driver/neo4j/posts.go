@@ -53,26 +53,32 @@ func (d *driver) GetPosts(ctx context.Context, slugs []string) (map[string]model
 func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bool, error) {
 	batch := make([]postWrite, len(writes))
 	for i, w := range writes {
-		if batch[i] = (postWrite{Key: d.key(w.Slug()), Old: w.OldRev()}); w.New == nil {
+		batch[i] = postWrite{Key: d.key(w.Slug()), Old: w.OldRev()}
+		if w.New == nil {
 			continue
 		}
 		next := document.FromPost(*w.New)
 		for _, list := range next.Lists {
-			e := entry{Key: d.key(kit.JoinKey(string(list), next.Place)), List: d.key(string(list))}
+			e := entry{Key: d.key(kit.JoinKey(string(list), next.SortKey)), List: d.key(string(list))}
 			if tag, ok := strings.CutPrefix(string(list), model.TagLists); ok {
 				e.Tag = []string{tag}
 			}
 			batch[i].Entries = append(batch[i].Entries, e)
 		}
-		next.Lists, batch[i].Next = nil, &next // the relationships say that
+		next.Lists = nil // the relationships say which lists it is on
+		batch[i].Next = &next
 	}
 	return run[bool](ctx, d, putPosts, args{"writes": batch})
 }
 
 func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error) {
-	low, high, order := kit.StartSortKey(r), kit.PrefixEnd(""), "ASC"
+	low := kit.StartSortKey(r)
+	high := kit.PrefixEnd("")
+	order := "ASC"
 	if r.Newer {
-		low, high, order = "", kit.StartSortKey(r), "DESC"
+		low = ""
+		high = kit.StartSortKey(r)
+		order = "DESC"
 	}
 	ranges := make([]args, len(r.Lists))
 	for i, list := range r.Lists {

@@ -12,7 +12,6 @@ import (
 
 	"billet/storage"
 	"billet/storage/driver/internal/document"
-	"billet/storage/driver/internal/remote"
 	"billet/storage/driver/kit"
 )
 
@@ -32,7 +31,8 @@ type reply[T any] struct {
 
 // locked begins a statement that has the blog's posts, or its rows, to itself.
 // Neo4j checks no condition under a lock unless it is taken first, and a read
-// without one may see half of a commit. The undone SET leaves nothing to log.
+// without one may see half of a commit. The SET takes the lock, and the REMOVE
+// undoes it, so that there is nothing to write to the log.
 func locked(what string) string {
 	return "MERGE (lock:Lock {key: $blog + '" + what + "'}) SET lock.held = true REMOVE lock.held WITH lock "
 }
@@ -46,7 +46,7 @@ func run[T any](ctx context.Context, d *driver, statement string, parameters arg
 		return nil, err
 	}
 	var answer reply[T]
-	err = remote.Repeat(ctx, func() (again bool, err error) {
+	err = kit.Repeat(ctx, func() (again bool, err error) {
 		answer, err = post[T](ctx, d, body)
 		cause, _ := errors.AsType[failure](err)
 		return cause.Code == "Neo.TransientError.Transaction.DeadlockDetected", err
@@ -85,7 +85,8 @@ func post[T any](ctx context.Context, d *driver, body []byte) (answer reply[T], 
 		return answer, err
 	}
 	// The status is sent before the statement has run, so errors may follow a 202.
-	switch err := json.Unmarshal(text, &answer); {
+	err = json.Unmarshal(text, &answer)
+	switch {
 	case len(answer.Errors) > 0:
 		return answer, answer.Errors[0]
 	case response.StatusCode != http.StatusAccepted:
@@ -96,7 +97,8 @@ func post[T any](ctx context.Context, d *driver, body []byte) (answer reply[T], 
 }
 
 func explain(err error) error {
-	switch cause, _ := errors.AsType[failure](err); {
+	cause, _ := errors.AsType[failure](err)
+	switch {
 	case strings.HasPrefix(cause.Code, "Neo.ClientError.Security."):
 		return storage.Refusal(storage.ErrDenied, err)
 	case cause.Code == "Neo.ClientError.Database.DatabaseNotFound":
@@ -111,7 +113,9 @@ func between(label, order string) string {
 		"WITH n ORDER BY n.key " + order + " LIMIT $limit "
 }
 
-func scan[K comparable](ctx context.Context, d *driver, label, token string, key func(string) K) ([]storage.Version[K], string, error) {
+func scan[K comparable](
+	ctx context.Context, d *driver, label, token string, key func(string) K,
+) ([]storage.Version[K], string, error) {
 	statement := locked(label) + "CALL () {" + between(label, "ASC") + "RETURN n} RETURN n{id: n.key, .rev}"
 	found, err := run[document.Revision](ctx, d, statement, d.bounds(token, kit.PrefixEnd(""), storage.ScanSize))
 	for i := range found {
@@ -127,5 +131,6 @@ func get[T any](ctx context.Context, d *driver, label string, ids []string) ([]T
 	for i, id := range ids {
 		keys[i] = d.key(id)
 	}
-	return run[T](ctx, d, locked(label)+"UNWIND $keys AS key MATCH (n:"+label+" {key: key}) RETURN properties(n)", args{"keys": keys})
+	statement := locked(label) + "UNWIND $keys AS key MATCH (n:" + label + " {key: key}) RETURN properties(n)"
+	return run[T](ctx, d, statement, args{"keys": keys})
 }

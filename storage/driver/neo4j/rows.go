@@ -45,7 +45,8 @@ func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storag
 func (d *driver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool, error) {
 	batch := make([]rowWrite, len(writes))
 	for i, w := range writes {
-		if batch[i] = (rowWrite{Key: d.key(document.RowID(w.RowKey)), Old: w.Old}); w.Rev != "" {
+		batch[i] = rowWrite{Key: d.key(document.RowID(w.RowKey)), Old: w.Old}
+		if w.Rev != "" {
 			batch[i].Next = new(document.FromRow(w.Row))
 		}
 	}
@@ -58,7 +59,8 @@ func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) ([]storage.R
 		order = "DESC"
 	}
 	low, high := document.RowBounds(r)
-	found, err := run[document.Row](ctx, d, locked("Row")+"CALL () {"+between("Row", order)+"RETURN n} RETURN properties(n)", d.bounds(low, high, r.Limit))
+	statement := locked("Row") + "CALL () {" + between("Row", order) + "RETURN n} RETURN properties(n)"
+	found, err := run[document.Row](ctx, d, statement, d.bounds(low, high, r.Limit))
 	return document.Rows(found), err
 }
 

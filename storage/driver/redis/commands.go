@@ -58,7 +58,7 @@ func (d *driver) eval(ctx context.Context, by sender, script string, keys []stri
 	return reply
 }
 
-// evalCommand points to its words, since each string would be copied to the heap.
+// evalCommand returns the words of an EVAL. They are pointers, since a string in an any is an allocation.
 func evalCommand(script string, keys, args kit.Fields) []any {
 	return slices.Concat([]any{"EVAL", script, len(keys)}, keys.Targets(), args.Targets())
 }
@@ -104,14 +104,17 @@ func (d *driver) lexRange(ctx context.Context, key, start string, reverse bool, 
 
 // scanSet reads a sorted set of names a piece at a time.
 func (d *driver) scanSet(ctx context.Context, set, token string) (members []string, next string, err error) {
-	if members, err = d.lexRange(ctx, d.prefix+set, token, false, storage.ScanSize); len(members) == storage.ScanSize {
+	members, err = d.lexRange(ctx, d.prefix+set, token, false, storage.ScanSize)
+	if len(members) == storage.ScanSize {
 		next = members[len(members)-1]
 	}
 	return members, next, err
 }
 
 // scanVersions scans a sorted set whose members are a name, a gap and a revision.
-func scanVersions[K comparable](ctx context.Context, d *driver, set, gap, token string, key func(name string) K) ([]storage.Version[K], string, error) {
+func scanVersions[K comparable](
+	ctx context.Context, d *driver, set, gap, token string, key func(name string) K,
+) ([]storage.Version[K], string, error) {
 	members, next, err := d.scanSet(ctx, set, token)
 	if name, _, more := strings.Cut(next, gap); more {
 		next = name + gap + separator // past any revision that it has by then

@@ -46,7 +46,7 @@ func (d *driver) ScanCounters(ctx context.Context, token string) ([]storage.Coun
 
 func (d *driver) scanOwners(ctx context.Context, token string) (owners []string, next string, err error) {
 	if token == "" {
-		owners, trusted, err := d.survey(ctx, "counted", "counters:")
+		owners, trusted, err := d.checkIndex(ctx, "counted", "counters:")
 		if !trusted || err != nil {
 			return owners, "", err
 		}

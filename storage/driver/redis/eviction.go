@@ -29,8 +29,8 @@ func unsafeServer(kind error, reason, next string) error {
 func checkPolicy(ctx context.Context, node *redis.Client) error {
 	info := node.InfoMap(ctx, "memory")
 	if redis.IsPermissionError(info.Err()) {
-		return unsafeServer(storage.ErrDenied, "billet writes nothing here, as this user may not ask whether the server evicts keys",
-			"allow that with ACL SETUSER NAME +info")
+		const reason = "billet writes nothing here, as this user may not ask whether the server evicts keys"
+		return unsafeServer(storage.ErrDenied, reason, "allow that with ACL SETUSER NAME +info")
 	}
 	if info.Err() != nil {
 		return explain(info.Err())

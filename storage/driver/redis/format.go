@@ -17,7 +17,7 @@ func (d *driver) Exists(ctx context.Context) (bool, error) {
 	if found > 0 || err != nil {
 		return found > 0, explain(err)
 	}
-	slugs, _, err := d.survey(ctx, "slugs", "post:")
+	slugs, _, err := d.checkIndex(ctx, "slugs", "post:")
 	return len(slugs) > 0, err
 }
 
@@ -39,11 +39,11 @@ func (d *driver) Prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_ = d.mendRowIndex(ctx) // a client that may not write can read without it
+	_ = d.repairRowIndex(ctx) // a client that may not write can read without it
 	return nil
 }
 
-// gatherRow moves a row out of its shelf's values, revisions and keys, unless another client has.
+// gatherRow moves a row out of its partition's values, revisions and keys, unless another client has.
 const gatherRow = `
 local rows, index, names, values, revs, keys = unpack(KEYS)
 local name, key = unpack(ARGV)
@@ -54,20 +54,22 @@ end
 redis.call('HDEL', values, key) redis.call('HDEL', revs, key) redis.call('ZREM', keys, key)
 return redis.call('ZREM', names, name)`
 
-// gatherRows takes a blog from format 1, in which each shelf had keys of its
+// gatherRows takes a blog from format 1, in which each partition had keys of its
 // own, to format 2. Any client can finish it.
 func (d *driver) gatherRows(ctx context.Context) error {
 	for {
 		names, _, err := d.scanSet(ctx, "allrows", "")
 		if err != nil {
 			return err
-		} else if len(names) == 0 {
+		}
+		if len(names) == 0 {
 			return d.write(ctx, func(pipe redis.Pipeliner) { pipe.Set(ctx, d.prefix+"format", 2, 0) })
 		}
 		err = d.write(ctx, func(pipe redis.Pipeliner) {
 			for _, name := range names {
-				shelf, key := kit.SplitKey(name)
-				keys := append(d.rowKeys(), d.prefix+"allrows", d.prefix+"rows:"+shelf, d.prefix+"revs:"+shelf, d.prefix+"keys:"+shelf)
+				partition, key := kit.SplitKey(name)
+				keys := append(d.rowKeys(), d.prefix+"allrows",
+					d.prefix+"rows:"+partition, d.prefix+"revs:"+partition, d.prefix+"keys:"+partition)
 				pipe.Eval(ctx, gatherRow, keys, name, key)
 			}
 		})

@@ -31,14 +31,15 @@ func TestClientsLeaveFormatOneTogether(t *testing.T) {
 			pipe.Set(ctx, d.prefix+"format", 1, 0)
 			for i := range keys {
 				keys[i] = storage.RowKey{Family: "test", Owner: fmt.Sprint("o:", i%3), Key: fmt.Sprint("🍵 ", i)}
-				shelf, key := kit.Partition(keys[i]), keys[i].Key
-				pipe.HSet(ctx, d.prefix+"rows:"+shelf, key, "\x00\xff"+key)
-				pipe.HSet(ctx, d.prefix+"revs:"+shelf, key, i)
-				pipe.ZAdd(ctx, d.prefix+"keys:"+shelf, redis.Z{Member: key})
-				pipe.ZAdd(ctx, d.prefix+"allrows", redis.Z{Member: kit.JoinKey(shelf, key)})
+				partition, key := kit.Partition(keys[i]), keys[i].Key
+				pipe.HSet(ctx, d.prefix+"rows:"+partition, key, "\x00\xff"+key)
+				pipe.HSet(ctx, d.prefix+"revs:"+partition, key, i)
+				pipe.ZAdd(ctx, d.prefix+"keys:"+partition, redis.Z{Member: key})
+				pipe.ZAdd(ctx, d.prefix+"allrows", redis.Z{Member: kit.JoinKey(partition, key)})
 			}
 		}))
-		storagetest.Must(t, storage.DoEach(ctx, make([]int, 3), func(ctx context.Context, _ int) error { return d.Prepare(ctx) }))
+		prepare := func(ctx context.Context, _ int) error { return d.Prepare(ctx) }
+		storagetest.Must(t, storage.DoEach(ctx, make([]int, 3), prepare))
 
 		rows, err := d.GetRows(ctx, keys)
 		storagetest.Must(t, err)

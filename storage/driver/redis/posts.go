@@ -15,14 +15,14 @@ import (
 )
 
 // A list is a sorted set in which all scores are 0, so it sorts by its members'
-// bytes: exactly, where scores are doubles. A member is the post's place, a
+// bytes: exactly, where scores are doubles. A member is the post's sort key, a
 // space and its whole head, which makes a page one command.
 
 // separator parts the fields of an entry. UTF-8 text never holds this byte.
 const separator = "\xff"
 
-func entry(place model.Cursor, post kit.Fields) string {
-	return kit.SortKey(place) + " " + separator + strings.Join(post[:len(kit.HeadColumns)], separator)
+func entry(cursor model.Cursor, post kit.Fields) string {
+	return kit.SortKey(cursor) + " " + separator + strings.Join(post[:len(kit.HeadColumns)], separator)
 }
 
 func (d *driver) postKey(slug string) string     { return d.prefix + "post:" + slug }
@@ -36,38 +36,56 @@ func (d *driver) GetPosts(ctx context.Context, slugs []string) (map[string]model
 			_ = pipe.Process(ctx, replies[i]) // it only queues
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
 	posts := make(map[string]model.Post, len(slugs))
-	fields := make(kit.Fields, len(kit.PostColumns))
-	for i := 0; i < len(slugs) && err == nil; i++ {
-		clear(fields)
-		for pair := range slices.Chunk(replies[i].Val(), 2) {
-			if f := slices.Index(kit.PostColumns, pair[0]); f >= 0 {
-				fields[f] = pair[1]
-			}
+	for i, slug := range slugs {
+		hash := replies[i].Val()
+		if len(hash) == 0 {
+			continue
 		}
-		if fields[0] = slugs[i]; len(replies[i].Val()) > 0 {
-			posts[slugs[i]], err = fields.Post()
+		posts[slug], err = parsePost(slug, hash)
+		if err != nil {
+			return nil, err
 		}
 	}
-	return posts, err
+	return posts, nil
+}
+
+// parsePost reads the reply to HGETALL, in which names and values alternate.
+func parsePost(slug string, hash []string) (model.Post, error) {
+	fields := make(kit.Fields, len(kit.PostColumns))
+	for pair := range slices.Chunk(hash, 2) {
+		if column := slices.Index(kit.PostColumns, pair[0]); column >= 0 {
+			fields[column] = pair[1]
+		}
+	}
+	fields[0] = slug
+	return fields.Post()
 }
 
 func (d *driver) Page(ctx context.Context, r storage.Range) ([]model.Head, error) {
 	start := kit.StartSortKey(r)
 	if !r.Newer {
-		start += "!" // past the space that follows the place
+		start += "!" // past the space that follows the sort key
 	}
 	entries, err := d.merged(ctx, r, start)
-	heads := make([]model.Head, len(entries))
-	fields := make(kit.Fields, 0, len(kit.HeadColumns)+1)
-	for i := 0; i < len(entries) && err == nil; i++ {
-		fields = fields[:0]
-		for field := range strings.SplitSeq(entries[i], separator) {
-			fields = append(fields, field)
-		}
-		heads[i], err = fields[min(1, len(fields)-1):].Head()
+	if err != nil {
+		return nil, err
 	}
-	return heads, err
+	heads := make([]model.Head, len(entries))
+	for i, entry := range entries {
+		fields := kit.Fields(strings.Split(entry, separator))
+		if len(fields) > 1 { // a damaged entry may have only its sort key, which then names it in the error
+			fields = fields[1:]
+		}
+		heads[i], err = fields.Head()
+		if err != nil {
+			return nil, err
+		}
+	}
+	return heads, nil
 }
 
 //go:embed merge.lua
@@ -81,12 +99,13 @@ func (d *driver) merged(ctx context.Context, r storage.Range, start string) ([]s
 		keys[i] = d.listKey(list)
 	}
 	if len(keys) > 1 {
-		return d.eval(ctx, d.exec, merge, keys, start, strconv.FormatBool(r.Newer), strconv.Itoa(r.Limit)).StringSlice()
+		args := []string{start, strconv.FormatBool(r.Newer), strconv.Itoa(r.Limit)}
+		return d.eval(ctx, d.exec, merge, keys, args...).StringSlice()
 	}
 	return d.lexRange(ctx, keys[0], start, r.Newer, r.Limit)
 }
 
-const mend = `
+const repairList = `
 for i = 2, #ARGV do redis.call('ZREMRANGEBYLEX', KEYS[1], '[' .. ARGV[i] .. ' ', '(' .. ARGV[i] .. '!') end
 local size = redis.call('ZCARD', KEYS[1])
 if size > 0 then redis.call('HSET', KEYS[2], ARGV[1], size) else redis.call('HDEL', KEYS[2], ARGV[1]) end
@@ -98,7 +117,7 @@ func (d *driver) RepairList(ctx context.Context, list model.List, strays []model
 	for _, stray := range strays {
 		args = append(args, kit.SortKey(stray.Cursor()))
 	}
-	return d.eval(ctx, d.write, mend, []string{d.listKey(list), d.prefix + "sizes"}, args...).Err()
+	return d.eval(ctx, d.write, repairList, []string{d.listKey(list), d.prefix + "sizes"}, args...).Err()
 }
 
 func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, error) {
@@ -114,7 +133,7 @@ func (d *driver) Sizes(ctx context.Context, prefix string) (map[model.List]int, 
 
 func (d *driver) ScanPosts(ctx context.Context, token string) ([]storage.Version[string], string, error) {
 	if token == "" {
-		slugs, trusted, err := d.survey(ctx, "slugs", "post:")
+		slugs, trusted, err := d.checkIndex(ctx, "slugs", "post:")
 		if err != nil {
 			return nil, "", err
 		}

@@ -20,32 +20,38 @@ var putPosts string
 func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bool, error) {
 	keys := append(make([]string, 0, 4*len(writes)), d.prefix+"slugs", d.prefix+"sizes")
 	args := append(make([]string, 0, 8*len(writes)), strconv.Itoa(len(writes)))
-	stage, cleanup := d.prefix+"staged:"+model.NewID(), []any{"DEL"}
+	stagePrefix := d.prefix + "staged:" + model.NewID()
+	cleanup := []any{"DEL"}
 	var staging [][]any
-	lists := make(map[model.List]traffic, len(writes))
+	lists := make(map[model.List]listChanges, len(writes))
 	for i, w := range writes {
-		staged, number := stage+strconv.Itoa(i), byte(i+1)
-		var oldPlace, newRev, newEntry string
+		staged := stagePrefix + strconv.Itoa(i)
+		number := byte(i + 1)
+		var oldSortKey, newRev, newEntry string
 		if w.Old != nil {
-			oldPlace = kit.SortKey(w.Old.Cursor())
+			oldSortKey = kit.SortKey(w.Old.Cursor())
 			for _, list := range w.Old.Lists() {
 				t := lists[list]
-				lists[list] = traffic{append(t.leaving, number), t.joining}
+				lists[list] = listChanges{append(t.leaving, number), t.joining}
 			}
 		}
 		if w.New != nil {
 			fields := kit.PostFields(*w.New)
-			staging, cleanup = append(staging, hset(staged, fields)), append(cleanup, staged)
-			newRev, newEntry = string(w.New.Rev), entry(w.New.Cursor(), fields)
+			staging = append(staging, hset(staged, fields))
+			cleanup = append(cleanup, staged)
+			newRev = string(w.New.Rev)
+			newEntry = entry(w.New.Cursor(), fields)
 			for _, list := range w.New.Lists() {
 				t := lists[list]
-				lists[list] = traffic{t.leaving, append(t.joining, number)}
+				lists[list] = listChanges{t.leaving, append(t.joining, number)}
 			}
 		}
-		keys, args = append(keys, d.postKey(w.Slug()), staged), append(args, w.Slug(), string(w.OldRev()), oldPlace, newRev, newEntry)
+		keys = append(keys, d.postKey(w.Slug()), staged)
+		args = append(args, w.Slug(), string(w.OldRev()), oldSortKey, newRev, newEntry)
 	}
 	for list, t := range lists {
-		keys, args = append(keys, d.listKey(list)), append(args, string(list), string(t.leaving), string(t.joining))
+		keys = append(keys, d.listKey(list))
+		args = append(args, string(list), string(t.leaving), string(t.joining))
 	}
 	if staging == nil { // a server that is out of memory refuses any transaction, but still deletes
 		return d.eval(ctx, d.write, putPosts, keys, args...).BoolSlice()
@@ -57,8 +63,8 @@ func (d *driver) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bo
 	return redis.NewCmdResult(replies[len(staging)], nil).BoolSlice()
 }
 
-// traffic is which writes of a batch leave a list, and which join it.
-type traffic struct{ leaving, joining []byte }
+// listChanges has the numbers of the writes in a batch that leave a list, and of those that join it.
+type listChanges struct{ leaving, joining []byte }
 
 // hset is the command that stores a post, less its empty fields and the slug, which its key has.
 func hset(key string, post kit.Fields) []any {

@@ -1,6 +1,6 @@
--- Replaces or deletes posts, with their places on every list, and tells of each whether it did.
+-- Replaces or deletes posts, with their entries on every list, and tells of each whether it did.
 -- KEYS: the slugs and the list sizes; for each write the post and where it is staged; then the lists.
--- ARGV: the number of writes; for each its slug, old revision and place, and new revision and entry;
+-- ARGV: the number of writes; for each its slug, old revision and sort key, and new revision and entry;
 --   then for each list its name, the writes that leave it and those that join it, a byte each.
 local slugs, sizes, writes = KEYS[1], KEYS[2], tonumber(ARGV[1])
 
@@ -13,15 +13,15 @@ local function add_members(set)
 end
 
 -- Scripts don't roll back, but one that has written is never stopped for lack of memory.
-local applied, places, entries = {}, {}, {}
+local applied, sort_keys, entries = {}, {}, {}
 for i = 1, writes do
   local post, staged = KEYS[2 * i + 1], KEYS[2 * i + 2]
-  local slug, old, place, new, entry = unpack(ARGV, 5 * i - 3, 5 * i + 1)
+  local slug, old, sort_key, new, entry = unpack(ARGV, 5 * i - 3, 5 * i + 1)
   local applies = old == '' or redis.call('HGET', post, 'rev') == old
   if applies and old ~= '' then
     redis.call('DEL', post)
     redis.call('ZREM', slugs, slug .. ' ' .. old)
-    places[i] = place
+    sort_keys[i] = sort_key
   end
   if applies and new ~= '' then
     applies = redis.call('RENAMENX', staged, post) == 1
@@ -36,8 +36,8 @@ for k = 2 * writes + 3, #KEYS do
   local list, name, leaving, joining = KEYS[k], unpack(ARGV, at, at + 2)
   local growth = 0
   for j = 1, #leaving do
-    local place = places[string.byte(leaving, j)]
-    if place then growth = growth - redis.call('ZREMRANGEBYLEX', list, '[' .. place .. ' ', '(' .. place .. '!') end
+    local sort_key = sort_keys[string.byte(leaving, j)]
+    if sort_key then growth = growth - redis.call('ZREMRANGEBYLEX', list, '[' .. sort_key .. ' ', '(' .. sort_key .. '!') end
   end
   for j = 1, #joining do
     local entry = entries[string.byte(joining, j)]

@@ -15,7 +15,7 @@ import (
 	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"billet/storage"
-	"billet/storage/driver/internal/remote"
+	"billet/storage/driver/kit"
 )
 
 // Engine opens redis:// and rediss:// stores.
@@ -37,7 +37,7 @@ type driver struct {
 	// prefix has the blog's name in braces, which keeps its keys on one node of
 	// a Cluster, where one script can reach them all.
 	prefix string
-	policy remote.Recheck
+	policy kit.Recheck
 }
 
 func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
@@ -55,7 +55,8 @@ func connect(ctx context.Context, a storage.Address) (storage.Driver, error) {
 	_, clustered := client.(*redis.ClusterClient)
 	if !clustered && strings.Contains(info, "cluster_enabled:1") {
 		_ = client.Close()
-		options.IsClusterMode, clustered = true, true
+		options.IsClusterMode = true
+		clustered = true
 		client = redis.NewUniversalClient(options)
 	}
 	if err == nil && clustered && options.DB != 0 {
@@ -120,7 +121,11 @@ func explain(err error) error {
 		return storage.Refusal(storage.ErrDenied, err)
 	}
 	if redis.IsOOMError(err) {
-		return &storage.Error{Kind: storage.ErrUnavailable, Reason: err.Error(), Next: "the server is full; raise its maxmemory"}
+		return &storage.Error{
+			Kind:   storage.ErrUnavailable,
+			Reason: err.Error(),
+			Next:   "the server is full; raise its maxmemory",
+		}
 	}
 	return err
 }
@@ -147,20 +152,25 @@ func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
 	ping := pipe.Ping(ctx)
 	server := redis.NewInfoCmd(ctx, "info", "server")
 	_ = pipe.Process(ctx, server)
-	aof, fsync, snapshots := pipe.ConfigGet(ctx, "appendonly"), pipe.ConfigGet(ctx, "appendfsync"), pipe.ConfigGet(ctx, "save")
+	aof := pipe.ConfigGet(ctx, "appendonly")
+	fsync := pipe.ConfigGet(ctx, "appendfsync")
+	snapshots := pipe.ConfigGet(ctx, "save")
 	_, _ = pipe.Exec(ctx) // hosted servers often refuse CONFIG
 	info := storage.Info{Engine: "Redis", Version: server.Item("Server", "redis_version")}
+	logged := aof.Val()["appendonly"] == "yes"
+	syncPolicy := fsync.Val()["appendfsync"]
 	switch {
 	case aof.Err() != nil:
 		info.Durability = "in memory; the server doesn't say if it also writes to disk"
-	case aof.Val()["appendonly"] == "yes" && fsync.Val()["appendfsync"] == "always":
+	case logged && syncPolicy == "always":
 		info.Durability = "synced to disk"
-	case aof.Val()["appendonly"] == "yes":
-		info.Durability = fmt.Sprintf("logged to disk, synced later (appendfsync %s)", fsync.Val()["appendfsync"])
+	case logged:
+		info.Durability = fmt.Sprintf("logged to disk, synced later (appendfsync %s)", syncPolicy)
 	case snapshots.Val()["save"] != "":
 		info.Durability = "in memory until the next snapshot"
 	default:
-		info.Durability, info.Volatile = "in memory only", true
+		info.Durability = "in memory only"
+		info.Volatile = true
 	}
 	if ping.Err() != nil {
 		return info, explain(ping.Err())
@@ -170,11 +180,23 @@ func (d *driver) Describe(ctx context.Context) (storage.Info, error) {
 
 func (d *driver) Drop(ctx context.Context) error {
 	node, err := d.node(ctx)
-	for cursor, more := uint64(0), true; more && err == nil; more = cursor != 0 {
-		var keys []string
-		if keys, cursor, err = node.Scan(ctx, cursor, d.prefix+"*", storage.ScanSize).Result(); len(keys) > 0 {
-			err = node.Unlink(ctx, keys...).Err()
-		}
+	if err != nil {
+		return explain(err)
 	}
-	return explain(err)
+	var cursor uint64
+	for {
+		keys, next, err := node.Scan(ctx, cursor, d.prefix+"*", storage.ScanSize).Result()
+		if err != nil {
+			return explain(err)
+		}
+		if len(keys) > 0 {
+			if err := node.Unlink(ctx, keys...).Err(); err != nil {
+				return explain(err)
+			}
+		}
+		if next == 0 {
+			return nil
+		}
+		cursor = next
+	}
 }

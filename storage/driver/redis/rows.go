@@ -15,13 +15,17 @@ import (
 )
 
 // One hash has every row's revision and value, by name. Its index is a sorted
-// set of names and revisions, in which the rows of a shelf lie together.
+// set of names and revisions, in which the rows of a partition lie together.
 
 // nul comes before the revision in the index and after it in the hash. No name
 // holds it, and it sorts before all else.
 const nul = "\x00"
 
-func (d *driver) rowKeys() []string { return []string{d.prefix + "rows", d.prefix + "rowindex"} }
+func (d *driver) rowsKey() string     { return d.prefix + "rows" }
+func (d *driver) rowIndexKey() string { return d.prefix + "rowindex" }
+
+// rowKeys are the KEYS of every script on rows.
+func (d *driver) rowKeys() []string { return []string{d.rowsKey(), d.rowIndexKey()} }
 
 func parseRow(key storage.RowKey, stored string) storage.Row {
 	rev, value, _ := strings.Cut(stored, nul)
@@ -41,7 +45,10 @@ func (d *driver) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool
 
 func (d *driver) GetRows(ctx context.Context, keys []storage.RowKey) (map[storage.RowKey]storage.Row, error) {
 	var reply *redis.SliceCmd
-	if err := d.exec(ctx, func(pipe redis.Pipeliner) { reply = pipe.HMGet(ctx, d.rowKeys()[0], document.RowIDs(keys)...) }); err != nil {
+	err := d.exec(ctx, func(pipe redis.Pipeliner) {
+		reply = pipe.HMGet(ctx, d.rowsKey(), document.RowIDs(keys)...)
+	})
+	if err != nil {
 		return nil, err
 	}
 	rows := make(map[storage.RowKey]storage.Row, len(keys))
@@ -65,9 +72,13 @@ return found`
 func (d *driver) SliceRows(ctx context.Context, r storage.RowRange) ([]storage.Row, error) {
 	low, high := document.RowBounds(r)
 	low += nul + separator // past any revision of that row
-	command, start, end := "ZRANGEBYLEX", low, high
+	command := "ZRANGEBYLEX"
+	start := low
+	end := high
 	if r.Reverse {
-		command, start, end = "ZREVRANGEBYLEX", high, low
+		command = "ZREVRANGEBYLEX"
+		start = high
+		end = low
 	}
 	parts, err := d.eval(ctx, d.exec, sliceRows, d.rowKeys(), command, start, end, strconv.Itoa(r.Limit)).StringSlice()
 	if errors.Is(err, redis.Nil) {

@@ -17,21 +17,21 @@ import (
 // damage outlasts the policy, and after a restart the server has forgotten it. A copy that trusted such
 // an index would leave out what is still there, so each index is first held against what it indexes.
 
-// mostKeysToWalk spares a large, shared server that has evicted nothing from being walked for every scan.
-const mostKeysToWalk = 1_000_000
+// maxKeysToWalk spares a large, shared server that has evicted nothing from being walked for every scan.
+const maxKeysToWalk = 1_000_000
 
-// survey reports whether an index of the keys with a prefix can be trusted. If not, it returns the names
+// checkIndex reports whether an index of the keys with a prefix can be trusted. If not, it returns the names
 // that it should have.
-func (d *driver) survey(ctx context.Context, index, prefix string) (names []string, trusted bool, err error) {
+func (d *driver) checkIndex(ctx context.Context, index, prefix string) (names []string, trusted bool, err error) {
 	err = d.onNode(ctx, func(node *redis.Client) error {
 		indexed, err := node.ZCard(ctx, d.prefix+index).Result()
 		if err != nil {
 			return err
 		}
-		// A user who may not ask these gets the walk.
+		// If the user may not ask these two, the keys are walked.
 		stats := node.InfoMap(ctx, "stats")
 		untouched := stats.Item("Stats", "evicted_keys") == "0"
-		if untouched && node.DBSize(ctx).Val() > mostKeysToWalk {
+		if untouched && node.DBSize(ctx).Val() > maxKeysToWalk {
 			trusted = true
 			return nil
 		}
@@ -82,14 +82,14 @@ func (d *driver) postVersions(ctx context.Context, slugs []string) ([]storage.Ve
 // ifRowsIndexed begins a script, which then returns nil unless the index is as long as the rows.
 const ifRowsIndexed = `if redis.call('HLEN', KEYS[1]) ~= redis.call('ZCARD', KEYS[2]) then return false end `
 
-// dueMembers begins a script with what the rows' index should hold.
-const dueMembers = `
+// expectedMembers begins a script with what the rows' index should hold.
+const expectedMembers = `
 local members = redis.call('HKEYS', KEYS[1])
 for i, name in ipairs(members) do
   members[i] = name .. '\0' .. string.match(redis.call('HGET', KEYS[1], name), '^[^%z]*')
 end `
 
-const reindexRows = dueMembers + `
+const reindexRows = expectedMembers + `
 redis.call('DEL', KEYS[2])
 for _, member in ipairs(members) do redis.call('ZADD', KEYS[2], 0, member) end
 return 1`
@@ -97,13 +97,14 @@ return 1`
 func (d *driver) rowsIndexed(ctx context.Context) (bool, error) {
 	var rows, indexed *redis.IntCmd
 	err := d.exec(ctx, func(pipe redis.Pipeliner) {
-		rows = pipe.HLen(ctx, d.rowKeys()[0])
-		indexed = pipe.ZCard(ctx, d.rowKeys()[1])
+		rows = pipe.HLen(ctx, d.rowsKey())
+		indexed = pipe.ZCard(ctx, d.rowIndexKey())
 	})
 	if err != nil || rows.Val() == indexed.Val() {
 		return err == nil, err
 	}
-	// A write may have come between the two. The script comes second, since a user who only reads may run none.
+	// A write may have come between the two counts, so a script counts both at once.
+	// It isn't tried first, since a user who only reads may run no script.
 	err = d.eval(ctx, d.exec, ifRowsIndexed+"return 1", d.rowKeys()).Err()
 	if errors.Is(err, redis.Nil) {
 		return false, nil
@@ -111,8 +112,8 @@ func (d *driver) rowsIndexed(ctx context.Context) (bool, error) {
 	return err == nil, err
 }
 
-// mendRowIndex builds the index again if it is damaged: a row that it lacks can't be changed.
-func (d *driver) mendRowIndex(ctx context.Context) error {
+// repairRowIndex builds the index again if it is damaged: a row that it lacks can't be changed.
+func (d *driver) repairRowIndex(ctx context.Context) error {
 	indexed, err := d.rowsIndexed(ctx)
 	if indexed || err != nil {
 		return err
@@ -122,13 +123,13 @@ func (d *driver) mendRowIndex(ctx context.Context) error {
 
 // scanUnindexed is ScanRows without the index, all in one piece.
 func (d *driver) scanUnindexed(ctx context.Context) ([]storage.Version[storage.RowKey], error) {
-	members, err := d.eval(ctx, d.exec, dueMembers+"return members", d.rowKeys()).StringSlice()
+	members, err := d.eval(ctx, d.exec, expectedMembers+"return members", d.rowKeys()).StringSlice()
 	return parseVersions(members, nul, document.RowKey), err
 }
 
 // sliceUnindexed is SliceRows without the index.
 func (d *driver) sliceUnindexed(ctx context.Context, r storage.RowRange) ([]storage.Row, error) {
-	names, err := d.client.HKeys(ctx, d.rowKeys()[0]).Result()
+	names, err := d.client.HKeys(ctx, d.rowsKey()).Result()
 	if err != nil {
 		return nil, explain(err)
 	}

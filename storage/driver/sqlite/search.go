@@ -23,7 +23,9 @@ func index(post *model.Post) func(*sqlstore.Tx, int64) error {
 }
 
 // Candidates implements storage.Indexer.
-func (d *driver) Candidates(ctx context.Context, prefixes []string, after model.Cursor, limit int) (slugs []string, err error) {
+func (d *driver) Candidates(
+	ctx context.Context, prefixes []string, after model.Cursor, limit int,
+) (slugs []string, err error) {
 	// Quoted, a token is never syntax; and it can hold no quote itself.
 	match := `"` + strings.Join(prefixes, `"* "`) + `"*`
 	// The + makes SQLite walk the list in order and stop at the limit, rather than sort every match.

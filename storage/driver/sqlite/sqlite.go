@@ -123,7 +123,11 @@ func (d *driver) Exists(ctx context.Context) (bool, error) {
 
 func (d *driver) Prepare(ctx context.Context) error {
 	if err := d.createPrivately(); err != nil {
-		return &storage.Error{Kind: storage.ErrDenied, Reason: err.Error(), Next: "choose a place that you can write to"}
+		return &storage.Error{
+			Kind:   storage.ErrDenied,
+			Reason: err.Error(),
+			Next:   "choose a place that you can write to",
+		}
 	}
 	if format, err := d.format(ctx, d.DB); err != nil || format == len(migrations) {
 		return err
@@ -141,10 +145,11 @@ func (d *driver) Prepare(ctx context.Context) error {
 	}
 	return d.explain(d.transact(ctx, func(tx *sql.Tx) error {
 		format, err := d.format(ctx, tx)
-		if err == nil {
-			stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(migrations))
-			_, err = tx.ExecContext(ctx, strings.Join(migrations[format:], "")+stamp)
+		if err != nil {
+			return err
 		}
+		pragmas := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(migrations))
+		_, err = tx.ExecContext(ctx, strings.Join(migrations[format:], "")+pragmas)
 		return err
 	}))
 }
@@ -158,7 +163,8 @@ func (d *driver) createPrivately() error {
 	file, err := os.OpenFile(d.path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	if errors.Is(err, fs.ErrExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	return file.Close()
@@ -178,7 +184,8 @@ func (d *driver) explain(err error) error {
 	}
 	switch code(err) {
 	case codes.SQLITE_NOTADB, codes.SQLITE_CORRUPT:
-		return failure(storage.ErrInvalid, "is damaged, or is no SQLite file", "restore it from a copy, or try .recover in the sqlite3 shell")
+		const next = "restore it from a copy, or try .recover in the sqlite3 shell"
+		return failure(storage.ErrInvalid, "is damaged, or is no SQLite file", next)
 	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PERM:
 		return failure(storage.ErrDenied, "can't be opened for writing", "check the rights on the file and its folder")
 	case codes.SQLITE_FULL, codes.SQLITE_IOERR:

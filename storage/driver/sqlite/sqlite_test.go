@@ -38,9 +38,14 @@ func TestFilesThatAreNotOursStayUntouched(t *testing.T) {
 		}
 	}
 	for cause, create := range map[string]func(path string){
-		"damaged":           func(path string) { storagetest.Must(t, os.WriteFile(path, bytes.Repeat([]byte("text "), 999), 0o600)) },
+		"damaged": func(path string) {
+			storagetest.Must(t, os.WriteFile(path, bytes.Repeat([]byte("text "), 999), 0o600))
+		},
 		"another program's": run("CREATE TABLE recipes (name)"),
-		"upgrade billet":    func(path string) { storagetest.Must(t, open(t, path)); run("PRAGMA user_version = 99")(path) },
+		"upgrade billet": func(path string) {
+			storagetest.Must(t, open(t, path))
+			run("PRAGMA user_version = 99")(path)
+		},
 	} {
 		path := filepath.Join(t.TempDir(), "blog.db")
 		create(path)

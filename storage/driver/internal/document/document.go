@@ -9,7 +9,7 @@ import (
 
 // Revision is what a scan reads of a document.
 type Revision struct {
-	ID  string         `json:"id" bson:"_id"`
+	ID  string         `json:"id"  bson:"_id"`
 	Rev model.Revision `json:"rev"`
 }
 

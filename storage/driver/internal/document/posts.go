@@ -7,7 +7,7 @@ import (
 
 // Head is a model.Head whose date is text, since that keeps its offset.
 type Head struct {
-	Slug    string         `json:"slug" bson:"_id"`
+	Slug    string         `json:"slug"           bson:"_id"`
 	ID      string         `json:"id"`
 	Title   string         `json:"title"`
 	Summary string         `json:"summary"`
@@ -22,17 +22,20 @@ type Head struct {
 
 // Post is a post with what an index needs to list it.
 type Post struct {
-	Head  `bson:",inline"`
-	Lists []model.List `json:"lists,omitempty" bson:",omitempty"`
-	Place string       `json:"place"`
-	Extra string       `json:"extra"`
-	Body  string       `json:"body"`
+	Head    `bson:",inline"`
+	Lists   []model.List `bson:",omitempty" json:"lists,omitempty"`
+	SortKey string       `bson:"place"      json:"place"`
+	Extra   string       `                  json:"extra"`
+	Body    string       `                  json:"body"`
 }
 
 // FromPost returns a post's document.
 func FromPost(p model.Post) Post {
-	head := Head{p.Slug, p.ID, p.Title, p.Summary, p.Tags, p.Owner, p.Byline, model.FormatDate(p.Date), p.Lang, p.Status, p.Rev}
-	return Post{head, p.Lists(), kit.SortKey(p.Cursor()), p.Extra, p.Body}
+	head := Head{
+		Slug: p.Slug, ID: p.ID, Title: p.Title, Summary: p.Summary, Tags: p.Tags, Owner: p.Owner,
+		Byline: p.Byline, Date: model.FormatDate(p.Date), Lang: p.Lang, Status: p.Status, Rev: p.Rev,
+	}
+	return Post{Head: head, Lists: p.Lists(), SortKey: kit.SortKey(p.Cursor()), Extra: p.Extra, Body: p.Body}
 }
 
 func (h Head) read() (model.Head, error) {
@@ -47,12 +50,16 @@ func (h Head) read() (model.Head, error) {
 }
 
 // Heads reads the documents of a page.
-func Heads(documents []Head) (heads []model.Head, err error) {
-	heads = make([]model.Head, len(documents))
-	for i := 0; i < len(heads) && err == nil; i++ {
-		heads[i], err = documents[i].read()
+func Heads(documents []Head) ([]model.Head, error) {
+	heads := make([]model.Head, len(documents))
+	for i, document := range documents {
+		head, err := document.read()
+		if err != nil {
+			return nil, err
+		}
+		heads[i] = head
 	}
-	return heads, err
+	return heads, nil
 }
 
 // Posts reads documents, by slug.

@@ -8,13 +8,13 @@ import (
 	"billet/storage/driver/kit"
 )
 
-// Row has its value in Text if that can hold it, where a person can read it.
+// Row keeps a value that is UTF-8 in Text, where a person can read it, and any other in Bytes.
 type Row struct {
 	Family storage.Family `json:"family"`
 	Owner  string         `json:"owner"`
 	Name   string         `json:"name"`
 	Rev    model.Revision `json:"rev"`
-	Text   string         `json:"text,omitempty" bson:",omitempty"`
+	Text   string         `json:"text,omitempty"  bson:",omitempty"`
 	Bytes  []byte         `json:"bytes,omitempty" bson:",omitempty"`
 }
 
@@ -30,7 +30,8 @@ func FromRow(r storage.Row) Row {
 }
 
 func (r Row) read() storage.Row {
-	return storage.Row{RowKey: storage.RowKey{Family: r.Family, Owner: r.Owner, Key: r.Name}, Rev: r.Rev, Value: append(r.Bytes, r.Text...)}
+	key := storage.RowKey{Family: r.Family, Owner: r.Owner, Key: r.Name}
+	return storage.Row{RowKey: key, Rev: r.Rev, Value: append(r.Bytes, r.Text...)}
 }
 
 // Rows reads documents, in their order.
@@ -51,7 +52,7 @@ func RowsByKey(documents []Row) map[storage.RowKey]storage.Row {
 	return rows
 }
 
-// RowID is one name for a row. Those of a shelf sort as their keys do.
+// RowID is one name for a row. Those of a partition sort as their keys do.
 func RowID(key storage.RowKey) string { return kit.JoinKey(kit.Partition(key), key.Key) }
 
 // RowIDs returns the RowID of each key.
@@ -83,7 +84,7 @@ func Totals(counters []storage.Counter) map[string]int64 {
 	return totals
 }
 
-// AfterCounters is the token that continues a scan in the order of storage.Pair(owner, name).
+// AfterCounters is the token that continues a scan in the order of kit.JoinKey(owner, name).
 func AfterCounters(counters []storage.Counter) string {
 	if len(counters) < storage.ScanSize {
 		return ""

@@ -74,17 +74,11 @@ func (s *Store) Drop(ctx context.Context) error {
 
 // Read runs a query, scans each row into targets and then calls each.
 func (s *Store) Read(ctx context.Context, query string, args, targets []any, each func() error) error {
-	statement, ok := s.prepared.Load(query)
-	if !ok {
-		fresh, err := s.DB.PrepareContext(ctx, query) //nolint:sqlclosecheck // closed with the database
-		if err != nil {
-			return s.Explain(err)
-		}
-		if statement, ok = s.prepared.LoadOrStore(query, fresh); ok {
-			_ = fresh.Close()
-		}
+	statement, err := s.prepare(ctx, query)
+	if err != nil {
+		return s.Explain(err)
 	}
-	rows, err := statement.(*sql.Stmt).QueryContext(ctx, args...)
+	rows, err := statement.QueryContext(ctx, args...)
 	if err != nil {
 		return s.Explain(err)
 	}
@@ -98,6 +92,22 @@ func (s *Store) Read(ctx context.Context, query string, args, targets []any, eac
 		}
 	}
 	return s.Explain(rows.Err())
+}
+
+// prepare returns a query's statement, which is prepared once and closed with the database.
+func (s *Store) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
+	if statement, ok := s.prepared.Load(query); ok {
+		return statement.(*sql.Stmt), nil
+	}
+	fresh, err := s.DB.PrepareContext(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	statement, lostRace := s.prepared.LoadOrStore(query, fresh)
+	if lostRace {
+		_ = fresh.Close()
+	}
+	return statement.(*sql.Stmt), nil
 }
 
 // Tx is a transaction that prepares each statement once.
@@ -154,8 +164,8 @@ func (t *Tx) Changes(query string, args ...any) (bool, error) {
 	return n > 0, err
 }
 
-// marks returns n placeholders.
-func marks(n int) string { return strings.TrimSuffix(strings.Repeat("?, ", n), ", ") }
+// placeholders returns "?, ?, ?" for an n of 3.
+func placeholders(n int) string { return strings.TrimSuffix(strings.Repeat("?, ", n), ", ") }
 
 // padded returns the keys as arguments, repeated up to a power of two so that
 // few different statements get prepared.

@@ -1,5 +1,4 @@
-// Package remote is what several drivers need to talk to a server.
-package remote
+package kit
 
 import (
 	"context"
@@ -41,8 +40,8 @@ func CheckOneHost(a storage.Address) error {
 	return nil
 }
 
-// HTTP returns a client for the address's server, and the server's URL.
-func HTTP(a storage.Address) (*http.Client, string, error) {
+// HTTPServer returns a client for the address's server, and the server's URL.
+func HTTPServer(a storage.Address) (*http.Client, string, error) {
 	config, err := a.TLS(false)
 	if err != nil {
 		return nil, "", err
@@ -51,15 +50,18 @@ func HTTP(a storage.Address) (*http.Client, string, error) {
 	if config != nil {
 		scheme = "https://"
 	}
-	return Client(http.DefaultTransport.(*http.Transport).Clone(), config), scheme + a.Servers()[0], nil
+	return HTTPClient(http.DefaultTransport.(*http.Transport).Clone(), config), scheme + a.Servers()[0], nil
 }
 
-// Client returns a client that keeps enough connections for a batch. It follows
+// HTTPClient returns a client that keeps enough connections for a batch. It follows
 // no redirect, which could lead the credentials to another server.
-func Client(transport *http.Transport, config *tls.Config) *http.Client {
+func HTTPClient(transport *http.Transport, config *tls.Config) *http.Client {
 	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = 32, 32
 	if config != nil {
 		transport.TLSClientConfig = config
 	}
-	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return &http.Client{
+		Transport:     transport,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
