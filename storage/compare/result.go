@@ -94,7 +94,7 @@ func (c *contender) record(timings []timing) {
 		s := &c.samples[t.operation]
 		latency := t.took + t.late
 		if t.err != nil {
-			s.errors = s.errors + 1
+			s.errors++
 			c.about.LastError = t.err.Error()
 			continue
 		}
