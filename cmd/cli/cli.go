@@ -17,7 +17,6 @@ import (
 
 	"billet/internal/config"
 	"billet/storage"
-	"billet/storage/blog"
 	"billet/ui/screen"
 	"billet/ui/text"
 )
@@ -34,17 +33,18 @@ type app struct {
 	storeFlag, asFlag string
 	json              bool
 
-	// use is what the command at hand does with the store in use.
-	use    use
+	// access is what the running command does with the store in use.
+	access access
+	// opened has the stores to close when the command ends.
 	opened []*storage.Store
-	// binBefore is the trash's newest bin from before the command's own work.
+	// binBefore is the ID of the newest bin in the trash before the command ran its plan.
 	binBefore string
 }
 
 // usageError is a command line that makes no sense.
 type usageError struct{ error }
 
-// errReported is a failure that the command has told of already.
+// errReported is a failure that the command has already explained on stderr.
 var errReported = errors.New("reported")
 
 // Main runs the command line, and returns the exit status.
@@ -54,24 +54,35 @@ func Main(engines storage.Engines, version string) int {
 	defer stop()
 
 	a := &app{engines: engines, folders: config.UserFolders(), out: bufio.NewWriter(os.Stdout)}
-	root, ran := a.root(version), false
-	root.PersistentPreRunE = func(c *cobra.Command, _ []string) (err error) {
-		ran, a.use = true, useOf(c)
+	root := a.rootCommand(version)
+	parsed := false
+	root.PersistentPreRunE = func(*cobra.Command, []string) (err error) {
+		parsed = true
 		a.config, err = a.folders.Load()
 		return err
 	}
-	command, err := root.ExecuteContextC(ctx)
-	if unwritten := a.out.Flush(); unwritten != nil && (err == nil || errors.Is(err, errDryRun)) {
-		err = unwritten
+	c, err := root.ExecuteContextC(ctx)
+	if err != nil && !parsed { // Cobra refused the flags or arguments
+		err = usageError{err}
 	}
+	if errors.Is(err, errDryRun) {
+		err = nil
+	}
+	flushErr := a.out.Flush()
 	for _, store := range a.opened {
 		_ = store.Close()
 	}
-	switch _, usage := errors.AsType[usageError](err); {
-	case err == nil, errors.Is(err, errDryRun):
+	return reportError(c, cmp.Or(err, flushErr))
+}
+
+// reportError explains why a command failed, if it did, and returns the exit status.
+func reportError(c *cobra.Command, err error) int {
+	_, badUsage := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
 		return 0
-	case usage || !ran:
-		say("billet: %v\nSee %s --help.", err, command.CommandPath())
+	case badUsage:
+		say("billet: %v\nSee %s --help.", err, c.CommandPath())
 		return 2
 	case errors.Is(err, context.Canceled):
 		say("billet: interrupted")
@@ -81,73 +92,56 @@ func Main(engines storage.Engines, version string) int {
 	return 1
 }
 
-func (a *app) root(version string) *cobra.Command {
+// rootCommand returns billet itself, with every other command under it.
+func (a *app) rootCommand(version string) *cobra.Command {
 	if build, ok := debug.ReadBuildInfo(); ok {
 		version = cmp.Or(version, build.Main.Version)
 	}
 	root := &cobra.Command{
-		Use: "billet", Short: "A blog that you write and read in the terminal",
-		Long:    "billet is a blog that you write and read in the terminal. Without a command it opens the feed.",
-		Version: version, SilenceErrors: true, SilenceUsage: true,
-		RunE: func(c *cobra.Command, _ []string) error { return a.open(c.Context(), screen.ToFeed{}) },
+		Use:           "billet",
+		Short:         "A blog that you write and read in the terminal",
+		Long:          "billet is a blog that you write and read in the terminal. Without a command it opens the feed.",
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          a.withAccess(creates, a.openFeed),
 	}
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.storeFlag, "store", "", "the store's `NAME|URL`; also BILLET_STORE")
 	flags.StringVar(&a.asFlag, "as", "", "the author's `HANDLE`")
 	flags.BoolVar(&a.json, "json", false, "print one JSON object a line")
 	_ = root.RegisterFlagCompletionFunc("store", a.completeStores)
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Writing:", a.writingCommands()},
-		{"Reading:", a.readingCommands()},
-		{"Publishing:", a.webCommands()},
-		{"People:", a.peopleCommands()},
-		{"Files:", a.folderCommands()},
-		{"Stores:", a.storeCommands()},
-	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
-		for _, command := range group.commands {
-			command.GroupID = group.title
-			root.AddCommand(command)
-		}
-	}
+
+	addSection(root, "Writing:",
+		a.newCommand(), a.editCommand(), a.publishCommand(), a.unpublishCommand(), a.removeCommand(), a.trashCommand())
+	addSection(root, "Reading:",
+		a.listCommand(), a.readCommand(), a.showCommand(), a.searchCommand(), a.tagsCommand())
+	addSection(root, "Publishing:",
+		a.buildCommand(), a.serveCommand())
+	addSection(root, "People:",
+		a.authorCommand(), a.friendCommand(), a.commentCommand(), a.wallCommand(), a.albumCommand(), a.inboxCommand())
+	addSection(root, "Files:",
+		a.importCommand(), a.exportCommand(), a.syncCommand())
+	addSection(root, "Stores:",
+		a.compareCommand(), a.copyCommand(), a.diffCommand(), a.moveCommand(), a.checkCommand())
 	root.AddCommand(a.manualCommand())
 	return root
 }
 
-// command returns a command that takes from least to most arguments; most < 0 is any number.
-func command(use, short string, least, most int, run func(ctx context.Context, args []string) error) *cobra.Command {
-	return &cobra.Command{
-		Use: use, Short: short,
-		Args: func(c *cobra.Command, args []string) error {
-			if len(args) < least || most >= 0 && len(args) > most {
-				return fmt.Errorf("usage: %s", c.UseLine())
-			}
-			return nil
-		},
-		RunE: func(c *cobra.Command, args []string) error { return run(c.Context(), args) },
+// addSection adds commands that --help lists under one title.
+func addSection(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, c := range commands {
+		c.GroupID = title
+		root.AddCommand(c)
 	}
 }
 
-// onBlog is command for one that works on the blog in use.
-func (a *app) onBlog(use, short string, least, most int, run func(ctx context.Context, b *blog.Blog, args []string) error) *cobra.Command {
-	return command(use, short, least, most, func(ctx context.Context, args []string) error {
-		b, err := a.blog(ctx)
-		if err != nil {
-			return err
-		}
-		return run(ctx, b, args)
-	})
+func (a *app) openFeed(ctx context.Context, _ []string) error {
+	return a.open(ctx, screen.ToFeed{})
 }
 
-// say writes a line to stderr. It may quote what a user or a store wrote.
+// say writes a line to stderr. It is safe for text that a user or a store wrote.
 func say(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, text.CleanLines(fmt.Sprintf(format, args...)))
-}
-
-func (a *app) completeStores(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	c, _ := a.folders.Load()
-	return c.Names(), cobra.ShellCompDirectiveNoFileComp
 }

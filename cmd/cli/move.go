@@ -13,31 +13,58 @@ import (
 	"billet/ui/text"
 )
 
-func (a *app) moveCommand() *cobra.Command {
-	var flags care
-	var cancel bool
-	var only string
-	c := a.onTwoStores("move FROM TO", "Move the blog to another store while it is in use, or back", func(ctx context.Context, from, to *storage.Store, report storage.Report) error {
-		switch {
-		case only != "" && only != "counters":
-			return usageError{errors.New("--only takes counters, and nothing else")}
-		case cancel && flags.dryRun:
-			return usageError{errors.New("--cancel has no dry run")}
-		case !cancel:
-			return a.move(ctx, from, to, only != "", flags, report)
-		}
-		if err := migrate.CallOff(ctx, from, to); err != nil {
-			return err
-		}
-		say("The move from %s to %s is called off.", from.Name, to.Name)
-		return nil
-	})
-	c.Flags().BoolVar(&cancel, "cancel", false, "call off a move that was interrupted")
-	c.Flags().StringVar(&only, "only", "", "move only the `counters`")
-	return flags.addTo(c)
+// moveFlags are the flags of move.
+type moveFlags struct {
+	planFlags
+	cancel bool
+	only   string
 }
 
-func (a *app) move(ctx context.Context, from, to *storage.Store, onlyCounters bool, flags care, report storage.Report) error {
+func (a *app) moveCommand() *cobra.Command {
+	var flags moveFlags
+	c := &cobra.Command{
+		Use:               "move FROM TO",
+		Short:             "Move the blog to another store while it is in use, or back",
+		Args:              exactly(2),
+		ValidArgsFunction: a.completeStores,
+		RunE: withoutAccess(func(ctx context.Context, args []string) error {
+			return a.moveOrCancel(ctx, args, flags)
+		}),
+	}
+	c.Flags().BoolVar(&flags.cancel, "cancel", false, "call off a move that was interrupted")
+	c.Flags().StringVar(&flags.only, "only", "", "move only the `counters`")
+	flags.addTo(c)
+	return c
+}
+
+func (a *app) moveOrCancel(ctx context.Context, args []string, flags moveFlags) error {
+	from, to, err := a.dialPair(args)
+	if err != nil {
+		return err
+	}
+	switch {
+	case flags.only != "" && flags.only != "counters":
+		return usageError{errors.New("--only takes counters, and nothing else")}
+	case flags.cancel && flags.dryRun:
+		return usageError{errors.New("--cancel has no dry run")}
+	case flags.cancel:
+		return cancelMove(ctx, from, to)
+	}
+	return a.move(ctx, from, to, flags)
+}
+
+func cancelMove(ctx context.Context, from, to *storage.Store) error {
+	if err := migrate.CallOff(ctx, from, to); err != nil {
+		return err
+	}
+	say("The move from %s to %s is called off.", from.Name, to.Name)
+	return nil
+}
+
+func (a *app) move(ctx context.Context, from, to *storage.Store, flags moveFlags) error {
+	report, finish := a.progress()
+	defer finish()
+	onlyCounters := flags.only == "counters"
 	plan, err := migrate.PlanMove(ctx, from, to, onlyCounters, report)
 	if err != nil {
 		return err
@@ -45,7 +72,8 @@ func (a *app) move(ctx context.Context, from, to *storage.Store, onlyCounters bo
 	if report == nil {
 		report = logPhases()
 	}
-	moved, err := carryOut(ctx, a, flags, plan, moveQuestion(from, to, onlyCounters, plan.Changes), report)
+	question := moveQuestion(from, to, onlyCounters, plan.Changes)
+	moved, err := runPlan(ctx, a, flags.planFlags, plan, question, report)
 	if err != nil {
 		return err
 	}
@@ -58,24 +86,29 @@ func (a *app) move(ctx context.Context, from, to *storage.Store, onlyCounters bo
 		return a.rememberCounters(ctx, from, to)
 	}
 	_, name, err := a.folders.Follow(from, to)
-	if name != "" && err == nil {
+	if err != nil {
+		return err
+	}
+	if name != "" {
 		say("billet now uses the store %s.", name)
 	}
-	return err
+	return nil
 }
 
-func moveQuestion(from, to *storage.Store, onlyCounters bool, changes change.Changes) string {
-	what, loss := "blog", "nothing is deleted"
+func moveQuestion(from, to *storage.Store, onlyCounters bool, planned change.Changes) string {
+	what := "blog"
 	if onlyCounters {
 		what = "counters"
 	}
-	if changes.Destroys() {
+	loss := "nothing is deleted"
+	if planned.Destroys() {
 		loss = "what is out of date on " + to.Name + " goes to the trash"
 	}
-	return fmt.Sprintf("Move the %s from %s to %s? Writes pause for some seconds, and %s.", what, from.Name, to.Name, loss)
+	const question = "Move the %s from %s to %s? Writes pause for some seconds, and %s."
+	return fmt.Sprintf(question, what, from.Name, to.Name, loss)
 }
 
-// logPhases is the report for a log, which has no use for a bar.
+// logPhases returns a report that prints one line for each phase, for when stderr is no terminal.
 func logPhases() storage.Report {
 	phase := ""
 	return func(p storage.Progress) {
@@ -86,11 +119,14 @@ func logPhases() storage.Report {
 	}
 }
 
-// rememberCounters puts the counters' store in the settings, where clients can reach it in no other way.
+// rememberCounters adds the counters' store to the settings, if billet can't reach it without them.
 func (a *app) rememberCounters(ctx context.Context, from, to *storage.Store) error {
 	state, err := from.State(ctx)
-	if err != nil || state.Value.Counters == "" || !from.NeedsSettingsFor(to.Address) {
+	if err != nil {
 		return err
+	}
+	if state.Value.Counters == "" || !from.NeedsSettingsFor(to.Address) {
+		return nil
 	}
 	name, err := a.folders.Remember(to)
 	if name != "" && err == nil {

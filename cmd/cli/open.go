@@ -6,10 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
-	"strings"
-
-	"github.com/spf13/cobra"
 
 	"billet/internal/config"
 	"billet/internal/history"
@@ -17,53 +13,6 @@ import (
 	"billet/storage"
 	"billet/storage/blog"
 )
-
-// use is what a command does with the store in use.
-type use int
-
-const (
-	// changes is for a blog that must be there already.
-	changes use = iota
-	// starts makes the blog if need be.
-	starts
-	// reads makes nothing, not even the local store.
-	reads
-	// shows is reads for what others will see, which must never come from a store that the blog has left.
-	shows
-	// tries is the dry run of one that starts. A blog that isn't there is an empty one.
-	tries
-)
-
-// uses has the commands that do anything but change a blog.
-var uses = map[use]string{
-	starts: "billet, new, import, sync, compare, album add, album create, " +
-		"author add, author edit, author password, author key add",
-	reads: "list, show, search, tags, inbox, comment list, wall list, friend feed, friend list, " +
-		"album list, album save, album show, author list, author show, author key list, " +
-		cobra.ShellCompRequestCmd + ", " + cobra.ShellCompNoDescRequestCmd,
-	shows: "read, build, export",
-}
-
-func useOf(c *cobra.Command) use {
-	name, found := strings.TrimPrefix(c.CommandPath(), "billet "), changes
-	for u, names := range uses {
-		if slices.Contains(strings.Split(names, ", "), name) {
-			found = u
-		}
-	}
-	// These are false where there is no such flag.
-	dryRun, _ := c.Flags().GetBool("dry-run")
-	deletes, _ := c.Flags().GetBool("delete")
-	switch {
-	case dryRun && found == starts && !deletes:
-		return tries
-	case dryRun:
-		return reads
-	case deletes:
-		return changes
-	}
-	return found
-}
 
 // dial returns the store with a name or URL. It connects when it is first used.
 func (a *app) dial(nameOrURL string) (*storage.Store, error) {
@@ -84,13 +33,14 @@ func (a *app) dialURL(name, url string) (*storage.Store, error) {
 	return store, nil
 }
 
-// dialExisting is dial for a blog that must be there, even the local one.
+// dialExisting is dial for a blog that must exist, even if it is the local one.
 func (a *app) dialExisting(nameOrURL string) (*storage.Store, error) {
 	store, err := a.dial(nameOrURL)
-	if err == nil {
-		store.MustExist = true
+	if err != nil {
+		return nil, err
 	}
-	return store, err
+	store.MustExist = true
+	return store, nil
 }
 
 // storeName is the name or URL of the store in use.
@@ -98,32 +48,33 @@ func (a *app) storeName() string {
 	return cmp.Or(a.storeFlag, os.Getenv("BILLET_STORE"), a.config.Store)
 }
 
-// store returns the store in use. Only the local one needs no command that starts a blog.
+// store returns the store in use, set up for the running command's access.
 func (a *app) store(ctx context.Context) (*storage.Store, error) {
 	store, err := a.dial(a.storeName())
 	if err != nil {
 		return nil, err
 	}
 	local := store.Name == config.Local && !store.Address.OnServer()
-	missing := false
-	switch {
-	case a.use == starts, a.use == changes && local:
+	if a.access == creates || (a.access == changes && local) {
 		return store, nil
+	}
+	countsAsEmpty := false
+	switch {
 	case local:
 		_, err := os.Stat(store.Address.File())
-		missing = errors.Is(err, fs.ErrNotExist)
-	case a.use == tries:
+		countsAsEmpty = errors.Is(err, fs.ErrNotExist)
+	case a.access == simulates:
 		exists, err := store.Driver.Exists(ctx)
 		if err != nil {
 			return nil, err
 		}
-		missing = !exists
+		countsAsEmpty = !exists
 	}
-	if missing {
+	if countsAsEmpty {
 		return a.dialURL(store.Name, "memory:")
 	}
 	store.MustExist = !local
-	if a.use == shows {
+	if a.access == readsCurrent {
 		store = a.following(store)
 	}
 	return store, nil
@@ -136,6 +87,7 @@ func (a *app) following(store *storage.Store) *storage.Store {
 	return store
 }
 
+// author returns the handle of the author in use.
 func (a *app) author() (string, error) {
 	handle := cmp.Or(a.asFlag, a.config.Author)
 	if err := model.CheckHandle(handle); err != nil {
@@ -150,12 +102,13 @@ func (a *app) historyOf(handle string) *history.History {
 	return h
 }
 
-// history returns that of the author in use, with the trash.
+// history returns the history of the author in use, which includes the trash.
 func (a *app) history() (*history.History, error) {
 	handle, err := a.author()
 	return a.historyOf(handle), err
 }
 
+// blog returns the store in use, as the author in use sees it.
 func (a *app) blog(ctx context.Context) (*blog.Blog, error) {
 	handle, err := a.author()
 	if err != nil {
@@ -165,23 +118,33 @@ func (a *app) blog(ctx context.Context) (*blog.Blog, error) {
 	if err != nil {
 		return nil, err
 	}
-	if a.use == reads {
+	if a.access == reads {
 		if err := warnIfMoved(ctx, store); err != nil {
 			return nil, err
 		}
 	}
-	if handle != model.DefaultOwner && a.use == starts { // a new blog would have no such author
+	if handle != model.DefaultOwner && a.access == creates { // a new blog would have no such author
 		store.MustExist = true
 	}
 	b := blog.New(store, handle, a.historyOf(handle))
 	return b, b.CheckAuthor(ctx)
 }
 
-// warnIfMoved is for reading a store that the blog may have left.
+// warnIfMoved says so if the blog has left a store that is being read.
 func warnIfMoved(ctx context.Context, store *storage.Store) error {
 	state, err := store.State(ctx)
 	if state.Value.Phase == storage.Moved {
 		say("billet: the blog has moved to %s; this is how it was on %s until then", state.Value.Peer, store.Name)
 	}
 	return err
+}
+
+// dialPair returns the two stores that copy, diff and move work on. The first must exist.
+func (a *app) dialPair(args []string) (first, second *storage.Store, err error) {
+	first, err = a.dialExisting(args[0])
+	if err != nil {
+		return nil, nil, err
+	}
+	second, err = a.dial(args[1])
+	return first, second, err
 }
