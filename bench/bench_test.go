@@ -32,7 +32,8 @@ var work string
 
 func TestMain(m *testing.M) {
 	var err error
-	if work, err = os.MkdirTemp("", "billet-bench"); err != nil {
+	work, err = os.MkdirTemp("", "billet-bench")
+	if err != nil {
 		panic(err)
 	}
 	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME"} {
@@ -78,7 +79,8 @@ func billet(b *testing.B, args ...string) *exec.Cmd {
 func run(b *testing.B, command *exec.Cmd) {
 	b.Helper()
 	var complaints strings.Builder
-	if command.Stderr = &complaints; command.Run() != nil {
+	command.Stderr = &complaints
+	if err := command.Run(); err != nil {
 		b.Fatalf("%s: %s", command, &complaints)
 	}
 }
@@ -89,14 +91,27 @@ func run(b *testing.B, command *exec.Cmd) {
 func folder(b *testing.B, posts, bytes int) string {
 	return once(fmt.Sprint("posts-", posts, "-", bytes), func(dir string) {
 		if generator := os.Getenv("BILLET_BENCH_POSTS"); generator != "" {
-			run(b, exec.Command(generator, dir, "--posts", fmt.Sprint(posts), "--seed", fmt.Sprint(seed), "--bytes", fmt.Sprint(bytes)))
+			run(
+				b,
+				exec.Command(
+					generator,
+					dir,
+					"--posts",
+					fmt.Sprint(posts),
+					"--seed",
+					fmt.Sprint(seed),
+					"--bytes",
+					fmt.Sprint(bytes),
+				),
+			)
 			return
 		}
 		must(b, os.Mkdir(dir, 0o700))
 		random := rand.New(rand.NewPCG(seed, 0))
 		for n := range posts {
 			post := compare.SamplePost(random, n)
-			for post.Body = "Opening " + post.Body; len(post.Body) < bytes; {
+			post.Body = "Opening " + post.Body
+			for len(post.Body) < bytes {
 				post.Body += compare.SamplePost(random, n).Body
 			}
 			must(b, os.WriteFile(filepath.Join(dir, post.Slug+".md"), postfile.Format(post, postfile.Dialect{}), 0o600))

@@ -29,16 +29,20 @@ func zk(b *testing.B, posts int, args ...string) *exec.Cmd {
 
 func BenchmarkCommands(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
-		store, word, latest := blogURL(b, posts, 0), commonWord(b, posts), []string{"list", "--quiet", "--no-pager", "--sort", "created-", "--limit", "20", "--format", "oneline"}
+		store := blogURL(b, posts, 0)
+		word := commonWord(b, posts)
+		latest := func(more ...string) []string {
+			return append(strings.Fields("list --quiet --no-pager --sort created- --limit 20"), more...)
+		}
 		post := filepath.Join(folder(b, posts, 0), "entry-1.md")
 		for _, c := range []struct {
 			name         string
 			ours, theirs []string
 		}{
-			{"list", []string{"list"}, latest},
-			{"list-tag", []string{"list", "--tag", "topic3"}, append(latest[:8:8], "oneline", "--tag", "topic3")},
+			{"list", []string{"list"}, latest("--format", "oneline")},
+			{"list-tag", []string{"list", "--tag", "topic3"}, latest("--format", "oneline", "--tag", "topic3")},
 			{"tags", []string{"tags"}, []string{"tag", "list", "--quiet", "--no-pager"}},
-			{"search", []string{"search", word}, append(latest[:7:7], "--match", word)},
+			{"search", []string{"search", word}, latest("--match", word)},
 			{"show", []string{"show", "entry-1"}, nil},
 			{"edit", []string{"edit", "entry-1", post}, nil},
 		} {
@@ -47,7 +51,8 @@ func BenchmarkCommands(b *testing.B) {
 				if c.theirs != nil {
 					peers = peer(running(b, "zk", func() *exec.Cmd { return zk(b, posts, c.theirs...) }), posts)
 				}
-				race(b, 15, running(b, "billet", func() *exec.Cmd { return billet(b, append(c.ours, "--store", store)...) }), peers...)
+				ours := func() *exec.Cmd { return billet(b, append(c.ours, "--store", store)...) }
+				race(b, 15, running(b, "billet", ours), peers...)
 			})
 		}
 	})
@@ -77,8 +82,9 @@ func rounds(posts int) int {
 
 func BenchmarkImport(b *testing.B) {
 	eachSize(b, func(b *testing.B, posts int) {
-		race(b, rounds(posts), heavy(b, "billet", func(db string) *exec.Cmd { return billet(b, "--store", "sqlite:"+db, "import", folder(b, posts, 0)) }),
-			peer(heavy(b, "zk", func(string) *exec.Cmd { return zk(b, posts, "index", "--force", "--quiet") }), posts)...)
+		ours := func(db string) *exec.Cmd { return billet(b, "--store", "sqlite:"+db, "import", folder(b, posts, 0)) }
+		theirs := func(string) *exec.Cmd { return zk(b, posts, "index", "--force", "--quiet") }
+		race(b, rounds(posts), heavy(b, "billet", ours), peer(heavy(b, "zk", theirs), posts)...)
 	})
 }
 
@@ -103,20 +109,26 @@ func BenchmarkWholeBlog(b *testing.B) {
 
 // hugoSite makes the pages that billet build does: posts with coloured code, paged lists, tags and feeds.
 var hugoSite = map[string]string{
-	"hugo.toml":                    "baseURL = 'https://example.org/'\ntitle = 'Blog'\npagination.pagerSize = 20\nservices.rss.limit = 20\ntaxonomies.tag = 'tags'\nmarkup.highlight.noClasses = false\n",
-	"layouts/_default/single.html": `<!doctype html><title>{{ .Title }}</title><h1>{{ .Title }}</h1>{{ .Date }}{{ range .GetTerms "tags" }}<a href="{{ .RelPermalink }}">{{ .Title }}</a>{{ end }}{{ .Content }}`,
-	"layouts/_default/list.html":   `<!doctype html><title>{{ .Title }}</title>{{ range .Paginator.Pages }}{{ partialCached "row.html" . .Path }}{{ end }}`,
-	"layouts/partials/row.html":    `<a href="{{ .RelPermalink }}">{{ .Title }}</a>{{ .Date }}{{ .Summary | plainify | truncate 200 }}`,
+	"hugo.toml": "baseURL = 'https://example.org/'\ntitle = 'Blog'\n" +
+		"pagination.pagerSize = 20\nservices.rss.limit = 20\n" +
+		"taxonomies.tag = 'tags'\nmarkup.highlight.noClasses = false\n",
+	"layouts/_default/single.html": `<!doctype html><title>{{ .Title }}</title><h1>{{ .Title }}</h1>{{ .Date }}` +
+		`{{ range .GetTerms "tags" }}<a href="{{ .RelPermalink }}">{{ .Title }}</a>{{ end }}{{ .Content }}`,
+	"layouts/_default/list.html": `<!doctype html><title>{{ .Title }}</title>` +
+		`{{ range .Paginator.Pages }}{{ partialCached "row.html" . .Path }}{{ end }}`,
+	"layouts/partials/row.html": `<a href="{{ .RelPermalink }}">{{ .Title }}</a>{{ .Date }}` +
+		`{{ .Summary | plainify | truncate 200 }}`,
 }
 
 func hugo(b *testing.B, posts int, destination string) *exec.Cmd {
-	return exec.Command("hugo", "--quiet", "--destination", destination, "--source", once(fmt.Sprint("hugo-", posts), func(dir string) {
+	source := once(fmt.Sprint("hugo-", posts), func(dir string) {
 		must(b, os.CopyFS(filepath.Join(dir, "content"), os.DirFS(folder(b, posts, 0))))
 		for name, text := range hugoSite {
 			must(b, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
 			must(b, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 		}
-	}))
+	})
+	return exec.Command("hugo", "--quiet", "--destination", destination, "--source", source)
 }
 
 // editOne gives entry-50 a text that it never had.
@@ -131,7 +143,8 @@ func BenchmarkBuild(b *testing.B) {
 		build := func(dir string) *exec.Cmd {
 			return billet(b, "--store", blogURL(b, posts, 0), "build", "--base-url", "https://example.org/", dir)
 		}
-		race(b, rounds(posts), heavy(b, "billet", build), peer(heavy(b, "hugo", func(dir string) *exec.Cmd { return hugo(b, posts, dir) }), posts)...)
+		theirs := func(dir string) *exec.Cmd { return hugo(b, posts, dir) }
+		race(b, rounds(posts), heavy(b, "billet", build), peer(heavy(b, "hugo", theirs), posts)...)
 
 		site := b.TempDir()
 		run(b, build(site))
@@ -158,7 +171,11 @@ func BenchmarkRealPosts(b *testing.B) {
 	}
 	store := "sqlite:" + filepath.Join(b.TempDir(), "real.db")
 	run(b, billet(b, append(paths, "--store", store)...))
-	race(b, 5, heavy(b, "import", func(db string) *exec.Cmd { return billet(b, append(paths, "--store", "sqlite:"+db)...) }))
+	race(
+		b,
+		5,
+		heavy(b, "import", func(db string) *exec.Cmd { return billet(b, append(paths, "--store", "sqlite:"+db)...) }),
+	)
 	race(b, 5, heavy(b, "build", func(dir string) *exec.Cmd { return billet(b, "--store", store, "build", dir) }))
 	race(b, 15, running(b, "search", func() *exec.Cmd { return billet(b, "--store", store, "search", "release") }))
 }

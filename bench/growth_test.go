@@ -22,9 +22,15 @@ func BenchmarkGrowth(b *testing.B) {
 		})
 	}
 	both(b, "feed", 21, func(b *testing.B, posts int) side {
-		return firstPaint(b, "billet", "Entry 0", func() *exec.Cmd { return billet(b, "--store", blogURL(b, posts, 0)) })
+		return firstPaint(
+			b,
+			"billet",
+			"Entry 0",
+			func() *exec.Cmd { return billet(b, "--store", blogURL(b, posts, 0)) },
+		)
 	})
-	for _, args := range [][]string{{"list"}, {"show", "entry-1"}, {"edit", "entry-1", filepath.Join(folder(b, 100, 0), "entry-1.md")}} {
+	file := filepath.Join(folder(b, 100, 0), "entry-1.md")
+	for _, args := range [][]string{{"list"}, {"show", "entry-1"}, {"edit", "entry-1", file}} {
 		both(b, args[0], 21, func(b *testing.B, posts int) side {
 			store := blogURL(b, posts, 0)
 			return running(b, "", func() *exec.Cmd { return billet(b, append(args, "--store", store)...) })
@@ -42,7 +48,12 @@ func BenchmarkGrowth(b *testing.B) {
 				must(b, err)
 				return post
 			}
-			both(b, "first", 21, func(b *testing.B, posts int) side { return page(b, "", blogs[posts], blog.Filter{}, model.Cursor{}) })
+			both(
+				b,
+				"first",
+				21,
+				func(b *testing.B, posts int) side { return page(b, "", blogs[posts], blog.Filter{}, model.Cursor{}) },
+			)
 			both(b, "last", 21, func(b *testing.B, posts int) side {
 				return page(b, "", blogs[posts], blog.Filter{}, get(posts, posts-21).Cursor())
 			})

@@ -27,7 +27,12 @@ type terminal struct {
 	started time.Time
 }
 
-var answers = map[string]string{"\x1b]11;?": "\x1b]11;rgb:0000/0000/0000\x1b\\", "\x1b]10;?": "\x1b]10;rgb:ffff/ffff/ffff\x1b\\", "\x1b[6n": "\x1b[1;1R", "\x1b[c": "\x1b[?62;22c"}
+var answers = []struct{ query, answer string }{
+	{"\x1b]10;?", "\x1b]10;rgb:ffff/ffff/ffff\x1b\\"},
+	{"\x1b]11;?", "\x1b]11;rgb:0000/0000/0000\x1b\\"},
+	{"\x1b[6n", "\x1b[1;1R"},
+	{"\x1b[c", "\x1b[?62;22c"},
+}
 
 func start(b *testing.B, program *exec.Cmd) *terminal {
 	program.Env = append(os.Environ(), "TERM=xterm-256color", "LANG=C.UTF-8", "CI=", "TMUX=", "MICRO_CONFIG_HOME="+work)
@@ -42,9 +47,9 @@ func start(b *testing.B, program *exec.Cmd) *terminal {
 			if err != nil {
 				return
 			}
-			for _, query := range []string{"\x1b]10;?", "\x1b]11;?", "\x1b[6n", "\x1b[c"} {
-				if bytes.Contains(buffer[:n], []byte(query)) {
-					_, _ = t.pty.WriteString(answers[query])
+			for _, a := range answers {
+				if bytes.Contains(buffer[:n], []byte(a.query)) {
+					_, _ = t.pty.WriteString(a.answer)
 				}
 			}
 			t.painted <- bytes.Clone(buffer[:n])
@@ -55,14 +60,17 @@ func start(b *testing.B, program *exec.Cmd) *terminal {
 
 // watch returns the time from a moment to when a text is painted, spaces aside.
 func (t *terminal) watch(text string, from time.Time) (time.Duration, error) {
+	wanted := strings.ReplaceAll(text, " ", "")
 	var seen []byte
 	for deadline := time.After(time.Minute); ; {
 		select {
 		case chunk, open := <-t.painted:
 			took := time.Since(from)
-			if seen = append(seen, chunk...); strings.Contains(strings.ReplaceAll(ansi.Strip(string(seen)), " ", ""), strings.ReplaceAll(text, " ", "")) {
+			seen = append(seen, chunk...)
+			if strings.Contains(strings.ReplaceAll(ansi.Strip(string(seen)), " ", ""), wanted) {
 				return took, nil
-			} else if open {
+			}
+			if open {
 				continue
 			}
 		case <-deadline:
@@ -79,7 +87,8 @@ func (t *terminal) until(text string, from time.Time) time.Duration {
 
 // rest lets the program finish what it is doing.
 func (t *terminal) rest(d time.Duration) {
-	for time.Sleep(d); len(t.painted) > 0; {
+	time.Sleep(d)
+	for len(t.painted) > 0 {
 		<-t.painted
 	}
 }
@@ -110,8 +119,11 @@ func (t *terminal) cpu() (total time.Duration) {
 }
 
 func (t *terminal) end() {
-	_, _, _ = t.program.Process.Kill(), t.program.Wait(), t.pty.Close()
-	_ = os.RemoveAll(filepath.Join(work, "XDG_DATA_HOME", "billet", "history")) // or its text would be offered back
+	_ = t.program.Process.Kill()
+	_ = t.program.Wait()
+	_ = t.pty.Close()
+	// Or the next run would be offered the unsaved text.
+	_ = os.RemoveAll(filepath.Join(work, "XDG_DATA_HOME", "billet", "history"))
 }
 
 func firstPaint(b *testing.B, name, text string, program func() *exec.Cmd) side {
@@ -120,8 +132,9 @@ func firstPaint(b *testing.B, name, text string, program func() *exec.Cmd) side 
 			t := start(b, program())
 			took, err := t.watch(text, t.started)
 			b.ReportMetric(status(t.program.Process.Pid, "status", "VmHWM:")/1024, name+"-MB")
+			t.end()
 			// glow dies now and then, of a race of its own.
-			if t.end(); err == nil || name != "glow" || tries == 3 {
+			if err == nil || name != "glow" || tries == 3 {
 				must(b, err)
 				return took
 			}
@@ -143,20 +156,25 @@ func BenchmarkFeedFirstPaint(b *testing.B) {
 
 func eachLength(b *testing.B, lengths []int, run func(b *testing.B, store, file string)) {
 	for _, bytes := range lengths {
-		b.Run(fmt.Sprint("bytes=", bytes), func(b *testing.B) { run(b, blogURL(b, 1, bytes), filepath.Join(folder(b, 1, bytes), "entry-0.md")) })
+		b.Run(
+			fmt.Sprint("bytes=", bytes),
+			func(b *testing.B) { run(b, blogURL(b, 1, bytes), filepath.Join(folder(b, 1, bytes), "entry-0.md")) },
+		)
 	}
 }
 
 func BenchmarkReaderFirstPaint(b *testing.B) {
 	eachLength(b, []int{50_000, 1_000_000}, func(b *testing.B, store, file string) {
-		race(b, 11, firstPaint(b, "billet", "Opening", func() *exec.Cmd { return billet(b, "--store", store, "read", "entry-0") }),
-			peer(firstPaint(b, "glow", "Opening", func() *exec.Cmd { return exec.Command("glow", "-t", file) }), 1)...)
+		read := func() *exec.Cmd { return billet(b, "--store", store, "read", "entry-0") }
+		glow := func() *exec.Cmd { return exec.Command("glow", "-t", file) }
+		race(b, 11, firstPaint(b, "billet", "Opening", read), peer(firstPaint(b, "glow", "Opening", glow), 1)...)
 	})
 }
 
 // typing presses letters that no screen shows by itself, in turn, so that each paint is told from the last.
 func typing(b *testing.B, name string, program func() *exec.Cmd) side {
-	marks, n := []rune("ђѓєѕіїјљњћќўџѡѣѥѧѩѫѭ"), 0
+	letters := []rune("ђѓєѕіїјљњћќўџѡѣѥѧѩѫѭ")
+	n := 0
 	var t *terminal
 	return side{name, func() time.Duration {
 		if t == nil {
@@ -166,14 +184,16 @@ func typing(b *testing.B, name string, program func() *exec.Cmd) side {
 			t.rest(time.Second)
 		}
 		n++
-		return t.press(string(marks[n%len(marks)]), string(marks[n%len(marks)]))
+		letter := string(letters[n%len(letters)])
+		return t.press(letter, letter)
 	}}
 }
 
 func BenchmarkKeyToPaint(b *testing.B) {
 	eachLength(b, []int{5000, 1_000_000}, func(b *testing.B, store, file string) {
-		race(b, 200, typing(b, "billet", func() *exec.Cmd { return billet(b, "--store", store, "edit", "entry-0") }),
-			peer(typing(b, "micro", func() *exec.Cmd { return exec.Command("micro", "-backup", "false", "-clipboard", "internal", file) }), 1)...)
+		edit := func() *exec.Cmd { return billet(b, "--store", store, "edit", "entry-0") }
+		micro := func() *exec.Cmd { return exec.Command("micro", "-backup", "false", "-clipboard", "internal", file) }
+		race(b, 200, typing(b, "billet", edit), peer(typing(b, "micro", micro), 1)...)
 	})
 }
 
@@ -195,7 +215,8 @@ func BenchmarkScreens(b *testing.B) {
 		defer t.end()
 		t.until("Entry 0", t.started)
 		for _, screen := range []struct{ name, keys, shows string }{
-			{"reader", "\r", "#topic"}, {"tags", "t", "━"}, {"search", "/" + commonWord(b, posts), "#topic"}, {"editor", "e", "words"}, {"settings", "s", "Theme"},
+			{"reader", "\r", "#topic"}, {"tags", "t", "━"}, {"search", "/" + commonWord(b, posts), "#topic"},
+			{"editor", "e", "words"}, {"settings", "s", "Theme"},
 		} {
 			race(b, 11, side{screen.name, func() time.Duration {
 				defer t.press("\x1b", "Latest")

@@ -29,12 +29,16 @@ func serve(b *testing.B, store string) *server {
 	said, err := program.StdoutPipe()
 	must(b, err)
 	must(b, program.Start())
-	stop := func() { _, _ = program.Process.Kill(), program.Wait() }
+	stop := func() {
+		_ = program.Process.Kill()
+		_ = program.Wait()
+	}
 	b.Cleanup(stop)
 	line, err := bufio.NewReader(said).ReadString('\n')
 	must(b, err)
 	url := regexp.MustCompile(`http://[\d.:]*\d`).FindString(line)
-	return &server{b, program.Process.Pid, url + "/", &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200}}, stop}
+	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200}}
+	return &server{b, program.Process.Pid, url + "/", client, stop}
 }
 
 func (s *server) get(path string) {
@@ -62,7 +66,6 @@ func starting(b *testing.B, name, store, path string) side {
 func (s *server) afterEdit(name, store string) side {
 	return side{name, func() time.Duration {
 		editOne(s.b, store)
-		defer time.Sleep(1500 * time.Millisecond) // or the next turn would pay for the server's catching up
 		return timing("", func() { s.get("posts/entry-50/") }).time()
 	}}
 }
@@ -99,7 +102,8 @@ func BenchmarkCrowd(b *testing.B) {
 	for i := range times {
 		readers.Go(func() {
 			for time.Now().Before(end) && !b.Failed() {
-				times[i] = append(times[i], timing("", func() { s.get(fmt.Sprintf("posts/entry-%d/", rand.N(posts))) }).time())
+				path := fmt.Sprintf("posts/entry-%d/", rand.N(posts))
+				times[i] = append(times[i], timing("", func() { s.get(path) }).time())
 			}
 		})
 	}

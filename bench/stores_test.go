@@ -91,12 +91,19 @@ func BenchmarkStores(b *testing.B) {
 		b.Run(server, func(b *testing.B) {
 			eachSize(b, func(b *testing.B, posts int) {
 				if posts > peersUpTo && os.Getenv("BILLET_BENCH_ALL") == "" {
-					b.Skip("BenchmarkGrowth has SQLite and Redis; BILLET_BENCH_ALL=1 fills every store, which takes long")
+					b.Skip(
+						"BenchmarkGrowth has SQLite and Redis; BILLET_BENCH_ALL=1 fills every store, which takes long",
+					)
 				}
 				ctx, theBlog := b.Context(), filled(b, server, posts)
 				post, err := theBlog.Get(ctx, fmt.Sprint("entry-", posts-21))
 				must(b, err)
-				race(b, 21, page(b, "first", theBlog, blog.Filter{}, model.Cursor{}), page(b, "last", theBlog, blog.Filter{}, post.Cursor()))
+				race(
+					b,
+					21,
+					page(b, "first", theBlog, blog.Filter{}, model.Cursor{}),
+					page(b, "last", theBlog, blog.Filter{}, post.Cursor()),
+				)
 				race(b, 5, quick("open", func() { _, err = theBlog.Get(ctx, "entry-7") }))
 				post, err = theBlog.Get(ctx, "entry-7")
 				race(b, 101, timing("save", func() { post, err = theBlog.Save(ctx, post) }))
@@ -152,15 +159,19 @@ func BenchmarkTextbookCassandra(b *testing.B) {
 		must(b, err)
 	})
 	cluster := gocql.NewCluster(store.Address.Hosts...)
-	cluster.Keyspace, cluster.Consistency, cluster.WriteCoalesceWaitTime = store.Address.Path, gocql.LocalQuorum, 0
+	cluster.Keyspace = store.Address.Path
+	cluster.Consistency = gocql.LocalQuorum
+	cluster.WriteCoalesceWaitTime = 0
 	session, err := cluster.CreateSession()
 	must(b, err)
 	defer session.Close()
 	race(b, 21, page(b, "billet", theBlog, blog.Filter{}, model.Cursor{}), quick("textbook", func() {
 		var slug, title, date, tags, body string
-		slice := session.Query("SELECT slug FROM tagged_posts WHERE blog = ? AND list = 'all' LIMIT 20", store.Address.Blog).Iter()
+		const selectPage = "SELECT slug FROM tagged_posts WHERE blog = ? AND list = 'all' LIMIT 20"
+		const selectPost = "SELECT title, date, tags, body FROM blog_entries WHERE blog = ? AND slug = ?"
+		slice := session.Query(selectPage, store.Address.Blog).Iter()
 		for slice.Scan(&slug) {
-			must(b, session.Query("SELECT title, date, tags, body FROM blog_entries WHERE blog = ? AND slug = ?", store.Address.Blog, slug).Scan(&title, &date, &tags, &body))
+			must(b, session.Query(selectPost, store.Address.Blog, slug).Scan(&title, &date, &tags, &body))
 		}
 		must(b, slice.Close())
 	}))
@@ -187,7 +198,12 @@ func BenchmarkPeople(b *testing.B) {
 					must(b, err)
 				}
 			})
-			race(b, 21, page(b, "page", me, blog.Filter{}, model.Cursor{}), page(b, "friends", me, blog.Filter{Owners: friends[:200]}, model.Cursor{}))
+			race(
+				b,
+				21,
+				page(b, "page", me, blog.Filter{}, model.Cursor{}),
+				page(b, "friends", me, blog.Filter{Owners: friends[:200]}, model.Cursor{}),
+			)
 			race(b, 11, timing("publish-to-1000", func() {
 				_, err := me.Save(ctx, storagetest.Post(model.NewID(), 0))
 				must(b, err)
