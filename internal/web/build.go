@@ -9,10 +9,11 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 
 	"billet/internal/config"
 	"billet/storage"
+	"billet/storage/blog"
 )
 
 // Built is what a build did. It counts files.
@@ -28,7 +29,9 @@ type Built struct {
 }
 
 // Build brings the static site in a folder up to date.
-func Build(ctx context.Context, store *storage.Store, settings config.Site, dir string, report storage.Report) (Built, error) {
+func Build(
+	ctx context.Context, store *storage.Store, settings config.Site, dir string, report storage.Report,
+) (Built, error) {
 	s, err := newSite(settings)
 	if err != nil {
 		return Built{}, err
@@ -39,17 +42,19 @@ func Build(ctx context.Context, store *storage.Store, settings config.Site, dir 
 	}
 	defer out.root.Close()
 	if now := program(); out.Program != now {
-		out.Program, out.Digests = now, nil
+		out.Program = now
+		out.Digests = nil
 	}
 	report.At("reading", 0, 0)
 	c, err := s.readCatalog(ctx, store, out.Digests)
 	if err != nil {
 		return Built{}, err
 	}
-	out.Digests = c.digests()
-	b := builder{catalog: c, out: out, common: s.stamp.with(out.Program)}
+	out.Digests = c.detailsByID()
+	b := builder{site: s, catalog: c, guest: asGuest(store), out: out, common: s.fingerprint.with(out.Program)}
 	err = b.build(ctx, report)
-	if err = errors.Join(err, out.save(err == nil)); err != nil {
+	saveErr := out.save(err == nil)
+	if err := errors.Join(err, saveErr); err != nil {
 		return Built{}, err
 	}
 	built := out.tally
@@ -75,88 +80,111 @@ func program() string {
 }
 
 type builder struct {
-	*catalog
-	out *folder
+	site    *site
+	catalog *catalog
+	guest   *blog.Blog
+	out     *folder
 	// common is what every page depends on.
-	common stamp
+	common fingerprint
 }
 
 func (b builder) build(ctx context.Context, report storage.Report) error {
 	// What is no longer public goes first, and makes way.
-	maps.DeleteFunc(b.out.Pages, func(file string, _ record) bool { return b.pages[file] == nil })
+	maps.DeleteFunc(b.out.Pages, func(file string, _ record) bool { return b.catalog.pages[file] == nil })
 	if err := b.out.sweep(); err != nil {
 		return err
 	}
-	var done atomic.Int64
-	reporting := make(chan struct{}, 1)
 	// By name, so that a batch's posts lie together in the store, and its files on the disk.
-	pages := slices.SortedFunc(maps.Values(b.pages), func(p, q *page) int { return strings.Compare(p.path, q.path) })
-	err := inBatches(ctx, pages, func(ctx context.Context, pages []*page) error {
-		err := b.update(ctx, pages)
-		reporting <- struct{}{}
-		report.At("writing", int(done.Add(int64(len(pages)))), len(b.pages))
-		<-reporting
+	byPath := func(p, q *page) int { return strings.Compare(p.path, q.path) }
+	pages := slices.SortedFunc(maps.Values(b.catalog.pages), byPath)
+	var progress sync.Mutex
+	done := 0
+	err := inBatches(ctx, pages, func(ctx context.Context, batch []*page) error {
+		err := b.update(ctx, batch)
+		progress.Lock()
+		defer progress.Unlock()
+		done += len(batch)
+		report.At("writing", done, len(pages))
 		return err
 	})
 	return cmp.Or(err, b.out.sweep())
 }
 
-func (b builder) stampOf(p *page, linked bool) stamp {
+func (b builder) fingerprintOf(p *page, linked bool) fingerprint {
 	if linked {
-		return p.stamp.and(b.common).and(b.addresses)
+		return p.fingerprint.and(b.common).and(b.catalog.addresses)
 	}
-	return p.stamp.and(b.common)
+	return p.fingerprint.and(b.common)
 }
 
-// update makes those of the pages that aren't as they should be.
+func (b builder) isCurrent(p *page) bool {
+	file := fileAt(p.path)
+	made := b.out.recordOf(file)
+	return made.Stamp == b.fingerprintOf(p, made.Linked) && b.out.intact(file) && b.out.intact(made.Images...)
+}
+
+// update writes those of the pages that aren't as they should be.
 func (b builder) update(ctx context.Context, pages []*page) error {
-	var stale []*page
-	var needed []*entry
-	for _, p := range pages {
-		made := b.out.recordOf(fileAt(p.path))
-		if made.Stamp == b.stampOf(p, made.Linked) && b.out.intact(fileAt(p.path)) && b.out.intact(made.Images...) {
-			continue
-		}
-		if stale = append(stale, p); p.whole {
-			needed = append(needed, p.shows...)
-		}
-	}
+	stale := slices.DeleteFunc(slices.Clone(pages), b.isCurrent)
 	if len(stale) == 0 {
 		return nil
 	}
-	posts, err := b.read(ctx, needed)
-	for i := 0; i < len(stale) && err == nil; i++ {
-		err = cmp.Or(ctx.Err(), b.write(b.newJob(ctx, stale[i], posts)))
+	var needed []*entry
+	for _, p := range stale {
+		if p.needsBodies {
+			needed = append(needed, p.shows...)
+		}
 	}
-	return err
-}
-
-func (b builder) write(j *job) error {
-	file := fileAt(j.page.path)
-	data, err := j.page.render(j)
-	if errors.Is(err, errGone) {
-		return fmt.Errorf("the post %q was withdrawn meanwhile; build again", j.page.shows[0].Slug)
-	} else if err != nil {
+	posts, err := readPosts(ctx, b.guest, needed)
+	if err != nil {
 		return err
 	}
-	made := record{Stamp: b.stampOf(j.page, j.linked), Linked: j.linked, Problems: j.problems}
-	for _, img := range j.images {
-		if made.Images = append(made.Images, img.path()); b.out.intact(img.path()) {
-			continue
+	for _, p := range stale {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		picture, err := img.read(j.ctx, b.blog)
-		if errors.Is(err, storage.ErrNotFound) {
-			made.Problems, err = append(made.Problems, Problem{img.post.Slug, MissingImage, img.Ref}), nil
-		} else if err == nil {
-			err = b.out.write(img.path(), picture)
-		}
-		if err != nil {
+		j := b.site.newJob(ctx, b.guest, planned{p, b.catalog.authors, posts})
+		j.useCatalog(b.catalog)
+		if err := b.write(j); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+func (b builder) write(j *job) error {
+	data, err := j.page.render(j)
+	if errors.Is(err, errGone) {
+		return fmt.Errorf("the post %q was withdrawn meanwhile; build again", j.page.shows[0].Slug)
+	}
+	if err != nil {
+		return err
+	}
+	made := record{Stamp: b.fingerprintOf(j.page, j.linked), Linked: j.linked, Problems: j.problems}
+	for _, img := range j.images {
+		made.Images = append(made.Images, img.path())
+		err := b.writeImage(j.ctx, img)
+		if errors.Is(err, storage.ErrNotFound) {
+			made.Problems = append(made.Problems, Problem{img.post.Slug, MissingImage, img.Ref})
+		} else if err != nil {
+			return err
+		}
+	}
+	file := fileAt(j.page.path)
 	if err := b.out.write(file, data); err != nil {
 		return err
 	}
 	b.out.setRecord(file, made)
 	return nil
+}
+
+func (b builder) writeImage(ctx context.Context, img image) error {
+	if b.out.intact(img.path()) {
+		return nil
+	}
+	data, err := img.read(ctx, b.guest)
+	if err != nil {
+		return err
+	}
+	return b.out.write(img.path(), data)
 }

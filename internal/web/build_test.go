@@ -50,7 +50,11 @@ func (f *fixture) crawl() {
 				}
 				to, err := from.Parse(a.Val)
 				f.must(err)
-				if at, within := strings.CutPrefix("https://"+to.Host+to.Path, base); !within || files[fileAt(at)] == "" {
+				if at, within := strings.CutPrefix(
+					"https://"+to.Host+to.Path,
+					base,
+				); !within ||
+					files[fileAt(at)] == "" {
 					f.Fatalf("%s links to %s, which isn't there", name, a.Val)
 				}
 			}
@@ -59,7 +63,10 @@ func (f *fixture) crawl() {
 }
 
 func TestASiteHasEveryKindOfPage(t *testing.T) {
-	t.Run("sqlite", func(t *testing.T) { everyKindOfPage(t, sqlite.Engine, "sqlite:"+filepath.Join(t.TempDir(), "blog.db")) })
+	t.Run(
+		"sqlite",
+		func(t *testing.T) { everyKindOfPage(t, sqlite.Engine, "sqlite:"+filepath.Join(t.TempDir(), "blog.db")) },
+	)
 	t.Run("redis", func(t *testing.T) { everyKindOfPage(t, redis.Engine, storagetest.Server(t, "redis")) })
 	t.Run("cassandra", func(t *testing.T) { everyKindOfPage(t, cassandra.Engine, storagetest.Server(t, "cassandra")) })
 }
@@ -70,7 +77,18 @@ func everyKindOfPage(t *testing.T, engine storage.Engine, address string) {
 	for i := range pageSize {
 		f.publish(fmt.Sprint("filler-", i), 10+i, "Filler.", "go")
 	}
-	soup := f.publish("soup", 0, "Tea 🍵 ![pot](<a pot.png>) [next](../filler-1/#top) [tags](/tags/)", "Go", "F", "F#", "F%", "a/b", "a,b", "море")
+	soup := f.publish(
+		"soup",
+		0,
+		"Tea 🍵 ![pot](<a pot.png>) [next](../filler-1/#top) [tags](/tags/)",
+		"Go",
+		"F",
+		"F#",
+		"F%",
+		"a/b",
+		"a,b",
+		"море",
+	)
 	picture := f.attach(soup, "a pot.png", storagetest.Picture(500))
 	f.comment(soup, "More *salt*.")
 	if built := f.build(); built.Posts != pageSize+1 || len(built.Problems) > 0 {
@@ -100,7 +118,12 @@ func TestNothingPrivateIsBuilt(t *testing.T) {
 	draft = f.rename(f.save(draft), "secret-renamed")
 	open := f.publish("open", 1, "`in-code.png` <!-- ![a](in-comment.png) -->")
 	f.must(f.blog.Origins().Put(t.Context(), []storage.RowWrite{
-		f.blog.Origins().At(open.ID, "").Put(blog.Origin{File: "/secret-folder", Translations: []blog.Translation{{ID: draft.ID, Slug: draft.Slug}}}),
+		f.blog.Origins().At(
+			open.ID,
+			"",
+		).Put(
+			blog.Origin{File: "/secret-folder", Translations: []blog.Translation{{ID: draft.ID, Slug: draft.Slug}}},
+		),
 	}))
 	_, err := f.blog.Comments().Add(t.Context(), blog.WallOf("ann"), storagetest.Note("secret-wall"))
 	f.must(err)
@@ -134,7 +157,11 @@ func TestNothingPrivateIsBuilt(t *testing.T) {
 func TestProblemsAreListedByEveryBuild(t *testing.T) {
 	f := newFixture(t)
 	f.publish("soup", 0, `[a]({{< ref "stew" >}}) ![b](b.png) {{< chart >}}`)
-	want := []Problem{{"soup", BrokenLink, "post:stew"}, {"soup", MissingImage, "b.png"}, {"soup", UnknownShortcode, "chart"}}
+	want := []Problem{
+		{"soup", BrokenLink, "post:stew"},
+		{"soup", MissingImage, "b.png"},
+		{"soup", UnknownShortcode, "chart"},
+	}
 	for range 2 {
 		if got := f.build().Problems; !slices.Equal(got, want) {
 			t.Errorf("got %v", got)
@@ -149,13 +176,19 @@ func TestProblemsAreListedByEveryBuild(t *testing.T) {
 func TestOldAddressesAndTranslations(t *testing.T) {
 	f := newFixture(t)
 	soup := storagetest.Post("soup", 0)
-	soup.Extra = "aliases: [/old.html, beside, /posts/soupe/, /Tags/, /style.css/x, /search/, /.billet, /../../out/, '/a\\..\\b', '/?p=1', /nul/]\n"
+	soup.Extra = "aliases: [/old.html, beside, /posts/soupe/, /Tags/, /style.css/x, " +
+		"/search/, /.billet, /../../out/, '/a\\..\\b', '/?p=1', /nul/]\n"
 	soup = f.rename(f.save(soup), "broth")
 	soupe := storagetest.Post("soupe", 1)
 	soupe.Lang, soupe.Body = "fr", "[ici](/2020/01/soup/)"
 	soupe = f.save(soupe)
 	f.must(f.blog.Origins().Put(t.Context(), []storage.RowWrite{
-		f.blog.Origins().At(soup.ID, "").Put(blog.Origin{Address: "/2020/01/soup/", Translations: []blog.Translation{{ID: soupe.ID}}}),
+		f.blog.Origins().At(
+			soup.ID,
+			"",
+		).Put(
+			blog.Origin{Address: "/2020/01/soup/", Translations: []blog.Translation{{ID: soupe.ID}}},
+		),
 	}))
 	f.build()
 	f.crawl()
@@ -166,7 +199,16 @@ func TestOldAddressesAndTranslations(t *testing.T) {
 		}
 	}
 	slices.Sort(redirects)
-	if want := []string{"2020/01/beside/index.html", "2020/01/soup/index.html", "old.html", "out/index.html", "posts/soup/index.html"}; !slices.Equal(redirects, want) {
+	if want := []string{
+		"2020/01/beside/index.html",
+		"2020/01/soup/index.html",
+		"old.html",
+		"out/index.html",
+		"posts/soup/index.html",
+	}; !slices.Equal(
+		redirects,
+		want,
+	) {
 		t.Errorf("got %q", redirects)
 	}
 	f.has(f.files()["posts/broth/index.html"], `hreflang="fr" href="../../posts/soupe/">Français`)
@@ -188,7 +230,8 @@ func TestOthersFilesAreLeftAlone(t *testing.T) {
 	f.put("posts/stew/index.html", "changed by hand")
 	f.unpublish("soup")
 	f.unpublish("stew")
-	if got := f.build(); !slices.Equal(got.Foreign, []string{"index.html", "posts/stew/index.html"}) || got.Removed != 1 {
+	if got := f.build(); !slices.Equal(got.Foreign, []string{"index.html", "posts/stew/index.html"}) ||
+		got.Removed != 1 {
 		t.Errorf("got %+v", got)
 	}
 	for name, text := range mine {
@@ -217,7 +260,7 @@ func TestARebuildMendsWhatWasLostOrCutOff(t *testing.T) {
 	f.sameSite(f.files(), want)
 }
 
-func TestAnotherBilletsDigestsAreNotTrusted(t *testing.T) {
+func TestAnotherBilletsExcerptsAreNotTrusted(t *testing.T) {
 	f := newFixture(t)
 	soup := f.publish("soup", 0, "Soup.")
 	f.build()
@@ -225,7 +268,7 @@ func TestAnotherBilletsDigestsAreNotTrusted(t *testing.T) {
 	out, err := openFolder(f.dir)
 	f.must(err)
 	defer out.root.Close()
-	out.Program, out.Digests[soup.ID] = "older", digest{Stamp: out.Digests[soup.ID].Stamp, Address: "/wrong/"}
+	out.Program, out.Digests[soup.ID] = "older", details{Stamp: out.Digests[soup.ID].Stamp, Address: "/wrong/"}
 	f.must(out.save(false))
 	f.build()
 	f.sameSite(f.files(), want)
@@ -283,8 +326,40 @@ func TestARebuildEqualsAFreshBuild(t *testing.T) {
 
 func TestAnyTextStaysTextAndInsideTheFolder(t *testing.T) {
 	pieces := []string{
-		"..", "/", `\`, ".", "%2e", "%", "#", "?", ":", " ", "a", "A", "ß", "ss", "σ", "ς", "é", "con", "index.html", "feed.xml", "page", "tags", "posts",
-		"<script>", `" onload="`, "'", "&", "]]>", "\x1b", "🍵", "題", "{{.}}", "javascript:", "~",
+		"..",
+		"/",
+		`\`,
+		".",
+		"%2e",
+		"%",
+		"#",
+		"?",
+		":",
+		" ",
+		"a",
+		"A",
+		"ß",
+		"ss",
+		"σ",
+		"ς",
+		"é",
+		"con",
+		"index.html",
+		"feed.xml",
+		"page",
+		"tags",
+		"posts",
+		"<script>",
+		`" onload="`,
+		"'",
+		"&",
+		"]]>",
+		"\x1b",
+		"🍵",
+		"題",
+		"{{.}}",
+		"javascript:",
+		"~",
 	}
 	random := rand.New(rand.NewPCG(5, 6))
 	text := func() (made string) {
@@ -326,8 +401,14 @@ func TestAnyTextStaysTextAndInsideTheFolder(t *testing.T) {
 
 func TestADrawingIsOnlyEverAnImage(t *testing.T) {
 	f := newFixture(t)
-	drawing := f.attach(f.publish("soup", 0, "![a](a.svg)"), "a.svg",
-		[]byte(`<svg xmlns="http://www.w3.org/2000/svg" width='1" x="' viewBox="5,5 20 10" onload="a()"><script>a()</script></svg>`))
+	drawing := f.attach(
+		f.publish("soup", 0, "![a](a.svg)"),
+		"a.svg",
+		[]byte(
+			`<svg xmlns="http://www.w3.org/2000/svg" width='1" x="' viewBox="5,5 20 10" onload="a()">`+
+				`<script>a()</script></svg>`,
+		),
+	)
 	f.build()
 	f.has(f.files()[drawing], `width="1&#34; x=&#34;" viewBox="0 0 20 10"><image `)
 	f.nowhere("a()")
@@ -345,7 +426,9 @@ func TestAThemeReplacesSomeFiles(t *testing.T) {
 	f.has(f.files()[styleFile], "--accent", "teal")
 
 	theme.put("row.html", "{{if}}")
-	for want, site := range map[string]config.Site{"row.html": f.site, "can't be read": {Theme: theme.dir + "x"}, "base URL": {BaseURL: "javascript:x"}} {
+	for want, site := range map[string]config.Site{
+		"row.html": f.site, "can't be read": {Theme: theme.dir + "x"}, "base URL": {BaseURL: "javascript:x"},
+	} {
 		if _, err := Build(t.Context(), f.store, site, f.dir, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -367,7 +450,10 @@ func TestAPreviewOfAnUnsavedDraftIsOnePage(t *testing.T) {
 
 func benchmarkBlog(b *testing.B) (*fixture, model.Post) {
 	f := newFixture(b)
-	body := strings.Repeat("Some *words*, and a [link](https://example.org/) in a line of ordinary length.\n\n", 40) + "```go\nfunc main() { println(1) }\n```\n"
+	body := strings.Repeat(
+		"Some *words*, and a [link](https://example.org/) in a line of ordinary length.\n\n",
+		40,
+	) + "```go\nfunc main() { println(1) }\n```\n"
 	var last model.Post
 	for i := range 1000 {
 		last = f.publish(fmt.Sprint("post-", i), i, body, fmt.Sprint("tag", i%50), fmt.Sprint("tag", i%7))

@@ -47,7 +47,7 @@ type atomContent struct {
 	HTML string `xml:",chardata"`
 }
 
-func (j *job) feed(l *list) ([]byte, error) {
+func (j *job) feed(l list) ([]byte, error) {
 	root := cmp.Or(j.base, j.root)
 	f := atomFeed{
 		Lang: j.Language, Title: j.Title, Subtitle: j.Description, Updated: time.Unix(0, 0).UTC(),
@@ -57,33 +57,48 @@ func (j *job) feed(l *list) ([]byte, error) {
 	if l.heading != "" {
 		f.Title = l.heading + " · " + j.Title
 	}
-	for i, e := range j.page.shows {
-		v := j.view(e, root)
-		// The id outlasts a change of slug or host, so readers aren't shown the post again.
-		item := atomEntry{
-			Lang: v.Lang, ID: "urn:billet:post:" + e.ID, Title: v.Title, Link: atomLink{"alternate", v.URL},
-			Published: e.Date, Updated: e.Date, Author: cmp.Or(v.Author.Text, j.Title), Summary: e.Excerpt,
+	if len(j.page.shows) > 0 {
+		f.Updated = j.page.shows[0].Date
+	}
+	for _, e := range j.page.shows {
+		item, err := j.feedEntry(e, root)
+		if err != nil {
+			return nil, err
 		}
-		for _, tag := range e.Tags {
-			item.Categories = append(item.Categories, atomCategory{tag})
-		}
-		if post, found := j.posts[e.Slug]; found && j.page.whole {
-			text := &text{job: j, entry: e, post: post, root: cmp.Or(j.base, rootFrom(postPath(e.Slug)))}
-			if item.Content = (&atomContent{"html", v.URL, string(text.render())}); text.err != nil {
-				return nil, text.err
-			}
-		}
-		if f.Entries = append(f.Entries, item); i == 0 {
-			f.Updated = e.Date
-		}
+		f.Entries = append(f.Entries, item)
 	}
 	return asXML(f)
+}
+
+func (j *job) feedEntry(e *entry, root string) (atomEntry, error) {
+	v := j.view(e, root)
+	item := atomEntry{
+		// The id outlasts a change of slug or host, so readers aren't shown the post again.
+		ID:        "urn:billet:post:" + e.ID,
+		Lang:      v.Lang,
+		Title:     v.Title,
+		Link:      atomLink{"alternate", v.URL},
+		Published: e.Date,
+		Updated:   e.Date,
+		Author:    cmp.Or(v.Author.Text, j.Title),
+		Summary:   e.Excerpt,
+	}
+	for _, tag := range e.Tags {
+		item.Categories = append(item.Categories, atomCategory{tag})
+	}
+	post, found := j.posts[e.Slug]
+	if !found || !j.page.needsBodies {
+		return item, nil
+	}
+	text := &text{job: j, entry: e, post: post, root: cmp.Or(j.base, rootFrom(postPath(e.Slug)))}
+	item.Content = &atomContent{"html", v.URL, string(text.render())}
+	return item, text.err
 }
 
 // mostLocations is the limit that the sitemap protocol sets.
 const mostLocations = 50_000
 
-func (j *job) sitemap(lists []*list) ([]byte, error) {
+func (j *job) sitemap(lists []*fullList, posts []*entry) ([]byte, error) {
 	type location struct {
 		URL string `xml:"loc"`
 	}
@@ -100,7 +115,7 @@ func (j *job) sitemap(lists []*list) ([]byte, error) {
 	for _, l := range lists {
 		add(l.path)
 	}
-	for _, e := range j.entries {
+	for _, e := range posts {
 		add(postPath(e.Slug))
 	}
 	return asXML(sitemap)

@@ -30,7 +30,14 @@ func newFixture(tb testing.TB) *fixture {
 
 func fixtureOn(tb testing.TB, store *storage.Store) *fixture {
 	f := &fixture{TB: tb, store: store, blog: blog.New(store, "ann", nil), dir: filepath.Join(tb.TempDir(), "site")}
-	f.must(blog.NewAdmin(store).AddAuthor(tb.Context(), model.Author{Handle: "ann", Name: "Ann", Bio: "Makes soup.", Born: 1971}))
+	f.must(
+		blog.NewAdmin(
+			store,
+		).AddAuthor(
+			tb.Context(),
+			model.Author{Handle: "ann", Name: "Ann", Bio: "Makes soup.", Born: 1971},
+		),
+	)
 	return f
 }
 

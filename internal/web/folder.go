@@ -24,12 +24,12 @@ const (
 )
 
 type ledger struct {
-	// Program is the billet that made the digests.
+	// Program is the billet that made the pages.
 	Program string
 	Files   map[string]written
-	// Pages are by file, and Digests by the post's id.
+	// Pages are by file. Digests has each post's details, by its id.
 	Pages   map[string]record
-	Digests map[string]digest
+	Digests map[string]details
 }
 
 // written is a file as billet left it.
@@ -42,7 +42,8 @@ type written struct {
 
 // record is how a page was made.
 type record struct {
-	Stamp stamp
+	// Stamp is the page's fingerprint.
+	Stamp fingerprint
 	// Linked pages have links to others, and depend on where those are.
 	Linked   bool
 	Images   []string
@@ -85,7 +86,7 @@ func openFolder(dir string) (*folder, error) {
 	begun, _ := root.ReadFile(journalFile) // there is none unless a build was killed
 	for line := range strings.Lines(string(begun)) {
 		if file, whole := strings.CutSuffix(line, "\n"); whole {
-			f.Files[file], f.changed = written{Unsure: true}, true
+			f.setFile(file, written{Unsure: true})
 		}
 	}
 	return f, nil
@@ -120,19 +121,27 @@ func (f *folder) save(complete bool) error {
 	return f.root.Remove(journalFile)
 }
 
-func (f *folder) locked(change func()) {
+func (f *folder) recordOf(file string) record {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	change()
-}
-
-func (f *folder) recordOf(file string) (made record) {
-	f.locked(func() { made = f.Pages[file] })
-	return made
+	return f.Pages[file]
 }
 
 func (f *folder) setRecord(file string, made record) {
-	f.locked(func() { f.Pages[file], f.changed = made, true })
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.Pages[file] = made
+	f.changed = true
+}
+
+func (f *folder) setFile(file string, state written) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.Files[file] = state
+	f.changed = true
+	if !state.Unsure {
+		f.tally.Written++
+	}
 }
 
 type ownership int
@@ -145,9 +154,9 @@ const (
 
 // inspect says whose a file is, and how billet left it.
 func (f *folder) inspect(file string) (ownership, written) {
-	var was written
-	var known bool
-	f.locked(func() { was, known = f.Files[file] })
+	f.mu.Lock()
+	was, known := f.Files[file]
+	f.mu.Unlock()
 	info, err := f.root.Lstat(file)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -174,17 +183,22 @@ func (f *folder) intact(names ...string) bool {
 	return true
 }
 
-func (f *folder) leave(file string) {
-	f.locked(func() { f.tally.Foreign = append(f.tally.Foreign, file) })
+func (f *folder) reportForeign(file string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.tally.Foreign = append(f.tally.Foreign, file)
 }
 
+// write writes straight to the file, and relies on the journal to finish after a crash. A
+// temporary file could be left behind, and keep a post online after it was withdrawn.
 func (f *folder) write(file string, data []byte) error {
 	sum := xxhash.Sum64(data)
 	whose, was := f.inspect(file)
 	if whose == foreign {
-		f.leave(file)
+		f.reportForeign(file)
+		return nil
 	}
-	if whose == foreign || whose == ours && was.Sum == sum {
+	if whose == ours && was.Sum == sum {
 		return nil
 	}
 	journal, err := f.journal()
@@ -194,7 +208,7 @@ func (f *folder) write(file string, data []byte) error {
 	if _, err := journal.WriteString(file + "\n"); err != nil {
 		return err
 	}
-	f.locked(func() { f.Files[file], f.changed = written{Unsure: true}, true })
+	f.setFile(file, written{Unsure: true})
 	if err := f.root.MkdirAll(path.Dir(file), 0o755); err != nil {
 		return err
 	}
@@ -207,10 +221,7 @@ func (f *folder) write(file string, data []byte) error {
 	if err := errors.Join(err, statErr, out.Close()); err != nil {
 		return err
 	}
-	f.locked(func() {
-		f.Files[file] = written{Sum: sum, Size: info.Size(), ModTime: info.ModTime().UnixNano()}
-		f.tally.Written++
-	})
+	f.setFile(file, written{Sum: sum, Size: info.Size(), ModTime: info.ModTime().UnixNano()})
 	return nil
 }
 
@@ -226,9 +237,10 @@ func (f *folder) sweep() error {
 		if _, isPage := f.Pages[file]; isPage || images[file] {
 			continue
 		}
-		switch whose, _ := f.inspect(file); whose {
-		case foreign: // it stays in the ledger, to be told of until someone removes it
-			f.leave(file)
+		whose, _ := f.inspect(file)
+		switch whose {
+		case foreign: // it stays in the ledger, to be reported until someone removes it
+			f.reportForeign(file)
 			continue
 		case ours:
 			if err := f.root.Remove(file); err != nil {
@@ -243,9 +255,14 @@ func (f *folder) sweep() error {
 	return nil
 }
 
+// prune removes a folder if it is empty, and so on upwards.
 func (f *folder) prune(dir string) {
 	for ; dir != "."; dir = path.Dir(dir) {
-		if info, err := f.root.Lstat(dir); err != nil || !info.IsDir() || f.root.Remove(dir) != nil {
+		info, err := f.root.Lstat(dir)
+		if err != nil || !info.IsDir() {
+			return
+		}
+		if err := f.root.Remove(dir); err != nil { // it isn't empty
 			return
 		}
 	}

@@ -39,31 +39,38 @@ func (i image) read(ctx context.Context, b *blog.Blog) ([]byte, error) {
 // for an image, so it is safe even when opened by itself, from a host that
 // sends no policy.
 func inert(drawing []byte) []byte {
+	given := rootAttributes(drawing)
+	var size strings.Builder
+	for _, name := range []string{"width", "height"} {
+		if given[name] != "" {
+			fmt.Fprintf(&size, ` %s="%s"`, name, given[name])
+		}
+	}
+	if box := strings.Fields(strings.ReplaceAll(given["viewBox"], ",", " ")); len(box) == 4 {
+		fmt.Fprintf(&size, ` viewBox="0 0 %s %s"`, box[2], box[3])
+	}
+	const wrapper = `<svg xmlns="http://www.w3.org/2000/svg"%s><image width="100%%" height="100%%" href="%s"/></svg>`
+	return fmt.Appendf(nil, wrapper, size.String(), dataURL(picture.SVG, drawing))
+}
+
+// rootAttributes returns those of a drawing's outermost element, escaped.
+func rootAttributes(drawing []byte) map[string]string {
 	decoder := xml.NewDecoder(bytes.NewReader(drawing))
 	decoder.Strict = false
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // sizes are ASCII
-	var size strings.Builder
-	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
-		root, found := token.(xml.StartElement)
-		if !found {
-			continue
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return nil
 		}
-		given := map[string]string{}
-		for _, a := range root.Attr {
-			given[a.Name.Local] = html.EscapeString(a.Value)
-		}
-		for _, name := range []string{"width", "height"} {
-			if given[name] != "" {
-				fmt.Fprintf(&size, ` %s="%s"`, name, given[name])
+		if root, found := token.(xml.StartElement); found {
+			attributes := map[string]string{}
+			for _, a := range root.Attr {
+				attributes[a.Name.Local] = html.EscapeString(a.Value)
 			}
+			return attributes
 		}
-		if box := strings.Fields(strings.ReplaceAll(given["viewBox"], ",", " ")); len(box) == 4 {
-			fmt.Fprintf(&size, ` viewBox="0 0 %s %s"`, box[2], box[3])
-		}
-		break
 	}
-	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg"%s><image width="100%%" height="100%%" href="%s"/></svg>`,
-		size.String(), dataURL(picture.SVG, drawing))
 }
 
 func dataURL(kind string, data []byte) string {
@@ -72,7 +79,8 @@ func dataURL(kind string, data []byte) string {
 
 // contentType doesn't ask package mime, whose answers vary with the machine.
 func contentType(file string) string {
-	switch extension := path.Ext(file); {
+	extension := path.Ext(file)
+	switch {
 	case path.Base(file) == feedFile:
 		return "application/atom+xml; charset=utf-8"
 	case extension == ".xml":

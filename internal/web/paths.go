@@ -40,12 +40,15 @@ func pagePath(list string, number int) string {
 	return list + "page/" + strconv.Itoa(number) + "/"
 }
 
+// hashSeparator joins a name that is unsafe for a folder to the hash that tells it from similar ones.
+const hashSeparator = "~"
+
 // segment gives each lower-case name a folder of its own, on any file system.
 func segment(name string) string {
 	if model.CheckSlug(name) == nil && !strings.Contains(name, ".") && folded(name) == name {
 		return name
 	}
-	return model.Slugify(name) + "~" + model.SHA256([]byte(name))[:10]
+	return model.Slugify(name) + hashSeparator + model.SHA256([]byte(name))[:10]
 }
 
 // folded is the name that a file system which ignores case would see.
@@ -80,10 +83,7 @@ func (s *site) localPath(absolute string) (string, bool) {
 	at := strings.TrimPrefix(strings.TrimSuffix(path.Clean("/"+absolute), "/")+"/", s.basePath)
 	at = strings.TrimSuffix(strings.TrimPrefix(at, "/"), indexFile+"/")
 	for name := range strings.SplitSeq(strings.TrimSuffix(at, "/"), "/") {
-		stem, _, _ := strings.Cut(strings.ToLower(name), ".")
-		device := len(stem) <= 4 && model.Slugify(stem) == stem+"-post"
-		if device || len(name) > model.MaxSlugBytes || strings.HasPrefix(name, ".") || strings.TrimRight(name, ". ") != name || refs.IsImage(name) ||
-			strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r == '\uFFFD' || strings.ContainsRune(`\:*?"<>|`, r) }) {
+		if !safeName(name) {
 			return "", false
 		}
 	}
@@ -91,6 +91,19 @@ func (s *site) localPath(absolute string) (string, bool) {
 		at = strings.TrimSuffix(at, "/")
 	}
 	return at, len(at) <= 3*model.MaxSlugBytes
+}
+
+// safeName reports whether every system allows a name for a file or folder, and the server takes it for no image.
+func safeName(name string) bool {
+	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
+	isForbidden := func(r rune) bool { return r < ' ' || r == '\uFFFD' || strings.ContainsRune(`\:*?"<>|`, r) }
+	switch {
+	case len(stem) <= 4 && model.Slugify(stem) == stem+"-post": // Slugify does that to Windows' devices, such as con
+		return false
+	case strings.HasPrefix(name, "."), strings.HasSuffix(name, "."), strings.HasSuffix(name, " "):
+		return false
+	}
+	return len(name) <= model.MaxSlugBytes && !refs.IsImage(name) && !strings.ContainsFunc(name, isForbidden)
 }
 
 // slugAt returns the slug of the post whose page a file would be.
@@ -102,7 +115,8 @@ func slugAt(file string) (string, bool) {
 // listAt returns the path of the list whose page or feed a file would be, and the page's number.
 func listAt(file string) (list string, number int) {
 	at := strings.TrimSuffix(strings.TrimSuffix(file, indexFile), feedFile)
-	if number, _ = strconv.Atoi(path.Base(at)); number > 1 {
+	number, _ = strconv.Atoi(path.Base(at))
+	if number > 1 {
 		if list, paged := strings.CutSuffix(at, pagePath("", number)); paged {
 			return list, number
 		}

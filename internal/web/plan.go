@@ -2,55 +2,23 @@ package web
 
 import (
 	"cmp"
-	"maps"
-	"net/url"
-	"path"
 	"slices"
 	"strings"
 
 	"billet/model"
 )
 
-const pageSize = 20
-
-// page is one file of the site.
-type page struct {
-	path  string
-	stamp stamp
-	// shows are the posts on it, and whole says that it needs their texts.
-	shows []*entry
-	whole bool
-	// movedTo is set if it is only a redirect.
-	movedTo *entry
-	render  func(*job) ([]byte, error)
-}
-
-// list is the posts of the whole blog, or of one tag or author.
-type list struct {
-	path, heading, about string
-	hasFeed              bool
-	// size is the number of its posts, of which a sketch has only the first entries.
-	size    int
+// fullList is a list with all of its posts.
+type fullList struct {
+	list
 	entries []*entry
 }
 
-func mainList() list { return list{hasFeed: true} }
-
-func tagList(tag string) list {
-	return list{path: tagPath(tag), heading: model.TagKey(tag), hasFeed: true}
-}
-
-func (c *catalog) authorList(owner string) list {
-	return list{path: authorPath(owner), heading: c.authorName(owner), about: c.authors[owner].Bio}
-}
-
-// plan lays out the site's pages.
-func (c *catalog) plan() {
+// plan lays out all of the site's pages, each with its fingerprint.
+func (c *catalog) plan(s *site) {
 	c.pages = make(map[string]*page, 2*len(c.entries))
 	tags, writers := c.lists()
-	all := mainList()
-	all.size, all.entries = len(c.entries), c.entries
-	lists := slices.Concat([]*list{&all}, tags, writers)
+	lists := slices.Concat([]*fullList{{mainList(), c.entries}}, tags, writers)
 	for _, l := range lists {
 		c.planList(l)
 	}
@@ -58,155 +26,105 @@ func (c *catalog) plan() {
 		c.planPost(i)
 	}
 	c.planTags(tags)
-	c.planStyle()
-	c.add(&page{path: missingFile, render: (*job).notFound})
-	sitemap := &page{path: sitemapFile, render: func(j *job) ([]byte, error) { return j.sitemap(lists) }}
-	c.add(sitemap)
-	c.planRedirects()
+	c.add(stylePage(), 0)
+	c.add(&page{path: missingFile, render: (*job).notFound}, 0)
+	sitemap := &page{path: sitemapFile, render: func(j *job) ([]byte, error) { return j.sitemap(lists, c.entries) }}
+	c.add(sitemap, 0)
+	c.planRedirects(s)
 	for file, p := range c.pages {
-		c.addresses += stamp(0).with(file) // a sum, as a map has no order
+		c.addresses += fingerprintOf(file) // a sum, as a map has no order
 		if p.movedTo != nil {
-			c.addresses += p.stamp.with(file)
+			c.addresses += p.fingerprint.with(file)
 		}
 	}
-	sitemap.stamp = c.addresses
+	sitemap.fingerprint = c.addresses
 }
 
-func (c *catalog) add(p *page) { c.pages[fileAt(p.path)] = p }
-
-func (c *catalog) planStyle() {
-	c.add(&page{path: styleFile, render: func(*job) ([]byte, error) { return []byte(c.css), nil }})
+func (c *catalog) add(p *page, sources fingerprint) {
+	p.fingerprint = sources
+	c.pages[fileAt(p.path)] = p
 }
 
-func (c *catalog) planTags(tags []*list) {
-	var counts stamp
-	for _, tag := range tags {
-		counts = counts.with(tag.heading).and(stamp(tag.size))
-	}
-	c.add(&page{path: tagsPath, stamp: counts, render: func(j *job) ([]byte, error) { return j.tags(tags) }})
-}
-
-// lists sorts the posts by tag, and by owner and byline.
-func (c *catalog) lists() (tags, writers []*list) {
-	byName, byPath := map[[2]string]*list{}, map[string]*list{}
-	enlist := func(e *entry, kind *[]*list, name [2]string, describe func() list) {
-		l := byName[name]
-		if l == nil {
-			described := describe()
-			if l = byPath[described.path]; l == nil {
-				l = &described
-				*kind, byPath[l.path] = append(*kind, l), l
+// lists sorts the posts by tag, the most used first, and by owner and byline.
+func (c *catalog) lists() (tags, writers []*fullList) {
+	byPath := map[string]*fullList{}
+	// finder returns a function that gives a name's list, and adds new ones to found.
+	// Several names, such as Go and go, may share a list.
+	finder := func(found *[]*fullList, describe func(name string) list) func(name string) *fullList {
+		byName := map[string]*fullList{}
+		return func(name string) *fullList {
+			if byName[name] != nil {
+				return byName[name]
 			}
-			byName[name] = l
+			l := describe(name)
+			if byPath[l.path] == nil {
+				byPath[l.path] = &fullList{list: l}
+				*found = append(*found, byPath[l.path])
+			}
+			byName[name] = byPath[l.path]
+			return byName[name]
 		}
-		l.size, l.entries = l.size+1, append(l.entries, e)
 	}
+	ofTag := finder(&tags, tagList)
+	ofOwner := finder(&writers, func(owner string) list { return authorList(owner, c.authors) })
+	ofByline := finder(&writers, bylineList)
 	for _, e := range c.entries {
 		for _, tag := range e.Tags {
-			enlist(e, &tags, [2]string{"tag", tag}, func() list { return tagList(tag) })
+			ofTag(tag).add(e)
 		}
-		enlist(e, &writers, [2]string{"owner", e.Owner}, func() list { return c.authorList(e.Owner) })
+		ofOwner(e.Owner).add(e)
 		if name := e.PlainByline(); name != "" {
-			enlist(e, &writers, [2]string{"byline", name}, func() list { return list{path: bylinePath(name), heading: name} })
+			ofByline(name).add(e)
 		}
 	}
-	slices.SortFunc(tags, func(a, b *list) int {
-		return cmp.Or(b.size-a.size, strings.Compare(a.heading, b.heading))
+	slices.SortFunc(tags, func(a, b *fullList) int {
+		return cmp.Or(len(b.entries)-len(a.entries), strings.Compare(a.heading, b.heading))
 	})
 	return tags, writers
 }
 
-func (c *catalog) authorName(owner string) string { return cmp.Or(c.authors[owner].Name, owner) }
+func (l *fullList) add(e *entry) { l.entries = append(l.entries, e) }
 
-func pagesFor(posts int) int { return max(1, (posts+pageSize-1)/pageSize) }
-
-func (c *catalog) planList(l *list) {
-	count := pagesFor(l.size)
-	for i := range pagesFor(len(l.entries)) {
+func (c *catalog) planList(l *fullList) {
+	pages := pagesFor(len(l.entries))
+	for i := range pages {
 		shows := l.entries[i*pageSize : min(len(l.entries), (i+1)*pageSize)]
-		made := stamp(count).with(l.heading, l.about)
+		sources := fingerprint(pages).with(l.heading, l.about)
 		for _, e := range shows {
-			made = made.and(e.Stamp).with(c.authorName(e.Owner))
+			sources = sources.and(e.Stamp).with(c.authors.name(e.Owner))
 		}
-		c.add(&page{path: pagePath(l.path, i+1), stamp: made, shows: shows, render: func(j *job) ([]byte, error) { return j.list(l, i+1, count) }})
+		c.add(listPage(l.list, i+1, pages, shows), sources)
 		if i == 0 && l.hasFeed {
-			c.add(&page{path: l.path + feedFile, stamp: made, shows: shows, whole: l.path == "", render: func(j *job) ([]byte, error) { return j.feed(l) }})
+			c.add(feedPage(l.list, shows), sources)
 		}
 	}
 }
 
 func (c *catalog) planPost(i int) {
 	e := c.entries[i]
-	var newer, older *entry
+	others := related{translations: c.translations(e)}
 	if i > 0 {
-		newer = c.entries[i-1]
+		others.newer = c.entries[i-1]
 	}
 	if i+1 < len(c.entries) {
-		older = c.entries[i+1]
+		others.older = c.entries[i+1]
 	}
-	made := e.Stamp.with(c.authorName(e.Owner))
-	for _, other := range append(c.translations(e), newer, older) {
-		if made = made.and(1); other != nil {
-			made = made.with(other.Slug, other.Title, other.Lang)
+	sources := e.Stamp.with(c.authors.name(e.Owner))
+	for _, other := range append([]*entry{others.newer, others.older}, others.translations...) {
+		sources = sources.and(1) // so that it matters which neighbour is missing
+		if other != nil {
+			sources = sources.with(other.Slug, other.Title, other.Lang)
 		}
 	}
-	c.add(&page{path: postPath(e.Slug), stamp: made, shows: c.entries[i : i+1], whole: true, render: func(j *job) ([]byte, error) { return j.post(e, newer, older) }})
+	c.add(postPage(e, others), sources)
 }
 
-// planRedirects adds a page at each old address that is in no other page's way.
-func (c *catalog) planRedirects() {
-	var taken names
-	redirect := func(from string, to *entry) {
-		if c.pages[fileAt(from)] != nil {
-			return
-		}
-		if taken == nil {
-			taken = names{}
-			for file := range c.pages {
-				taken.claim(file)
-			}
-			taken.claim(fileAt(searchPath))
-		}
-		if taken.claim(fileAt(from)) {
-			c.add(&page{path: from, stamp: stamp(0).with(to.Slug, to.Title), shows: []*entry{to}, movedTo: to, render: (*job).redirect})
-		}
+func (c *catalog) planTags(lists []*fullList) {
+	var tags []model.Tag
+	var sources fingerprint
+	for _, l := range lists {
+		tags = append(tags, model.Tag{Name: l.heading, Count: len(l.entries)})
+		sources = sources.with(l.heading).and(fingerprint(len(l.entries)))
 	}
-	for _, slug := range slices.Sorted(maps.Keys(c.leftSlugs)) {
-		if e := c.byID[c.leftSlugs[slug]]; e != nil {
-			redirect(postPath(slug), e)
-		}
-	}
-	for _, e := range slices.Backward(c.entries) { // the first to have an address keeps it
-		for _, address := range append([]string{e.Address}, e.Aliases...) {
-			old, err := url.Parse(address)
-			if err != nil || old.Path == "" || old.RawQuery != "" {
-				continue
-			}
-			if !path.IsAbs(old.Path) { // it stood beside the post
-				old.Path = path.Join("/", e.Address, "..", old.Path)
-			}
-			if from, ok := c.localPath(old.Path); ok {
-				redirect(from, e)
-			}
-		}
-	}
-}
-
-// names are the files (true) and folders (false) in use, whatever their case.
-type names map[string]bool
-
-// claim takes a file's name, unless it or a folder on its way is taken.
-func (n names) claim(file string) bool {
-	file = folded(file)
-	if _, used := n[file]; used {
-		return false
-	}
-	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
-		if n[folder] {
-			return false
-		}
-		n[folder] = false
-	}
-	n[file] = true
-	return true
+	c.add(tagsPage(tags), sources)
 }

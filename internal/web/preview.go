@@ -17,10 +17,12 @@ func Preview(ctx context.Context, b *blog.Blog, settings config.Site, post model
 	if err != nil {
 		return nil, err
 	}
-	if post.Owner = cmp.Or(post.Owner, b.Me()); post.Date.IsZero() {
+	post.Owner = cmp.Or(post.Owner, b.Me())
+	if post.Date.IsZero() {
 		post.Date = time.Now()
 	}
-	j := s.emptyCatalog(b).newJob(ctx, &page{}, map[string]model.Post{post.Slug: post})
-	j.alone, j.root = true, cmp.Or(s.BaseURL, "#") // without a site, links to its pages stay here
-	return j.post(&entry{Head: post.Head, digest: digest{Excerpt: excerpt(post)}}, nil, nil)
+	j := s.newJob(ctx, b, planned{page: &page{}, posts: map[string]model.Post{post.Slug: post}})
+	j.standalone = true
+	j.root = cmp.Or(s.BaseURL, "#") // without a site, links to its pages stay here
+	return j.post(&entry{Head: post.Head, details: details{Excerpt: excerpt(post)}}, related{})
 }

@@ -19,7 +19,7 @@ type hitView struct {
 	Passage template.HTML
 }
 
-// search makes a page of results for q, after the place that at and slug name.
+// search makes a page of results for q, after the cursor that at and slug name.
 func (j *job) search(asked url.Values) ([]byte, error) {
 	typed := asked.Get("q")
 	v := struct {
@@ -28,18 +28,20 @@ func (j *job) search(asked url.Values) ([]byte, error) {
 		Hits        []hitView
 	}{frame: j.frame("Search", ""), Query: strings.ToValidUTF8(typed[:min(len(typed), longestQuery)], "")}
 	var after model.Cursor
-	if millis, err := strconv.ParseInt(asked.Get("at"), 10, 64); err == nil && model.CheckSlug(asked.Get("slug")) == nil {
+	millis, err := strconv.ParseInt(asked.Get("at"), 10, 64)
+	if err == nil && model.CheckSlug(asked.Get("slug")) == nil {
 		after = model.Cursor{Millis: millis, Slug: asked.Get("slug")}
 	}
 	q := model.ParseQuery(v.Query)
-	err := j.blog.Search(j.ctx, q, after, pageSize+1, func(hit blog.Hit) {
+	err = j.blog.Search(j.ctx, q, after, pageSize+1, func(hit blog.Hit) {
 		if len(v.Hits) == pageSize {
-			v.More = "?" + url.Values{"q": {v.Query}, "at": {strconv.FormatInt(after.Millis, 10)}, "slug": {after.Slug}}.Encode()
+			next := url.Values{"q": {v.Query}, "at": {strconv.FormatInt(after.Millis, 10)}, "slug": {after.Slug}}
+			v.More = "?" + next.Encode()
 			return
 		}
 		after = hit.Cursor()
 		passage := cmp.Or(markup.Excerpt(strings.TrimLeft(hit.Passage, "# ")), hit.Passage)
-		v.Hits = append(v.Hits, hitView{j.view(&entry{Head: hit.Head}, j.root), marked(passage, q)})
+		v.Hits = append(v.Hits, hitView{j.view(&entry{Head: hit.Head}, j.root), highlightMatches(passage, q)})
 	})
 	if err != nil {
 		return nil, err
@@ -47,11 +49,12 @@ func (j *job) search(asked url.Values) ([]byte, error) {
 	return execute(j.site, "search.html", v)
 }
 
-func marked(text string, q model.Query) template.HTML {
+func highlightMatches(text string, q model.Query) template.HTML {
 	var out strings.Builder
 	done := 0
 	for _, span := range q.Find(text, 20) {
-		out.WriteString(template.HTMLEscapeString(text[done:span.Start]) + "<mark>" + template.HTMLEscapeString(text[span.Start:span.End]) + "</mark>")
+		out.WriteString(template.HTMLEscapeString(text[done:span.Start]))
+		out.WriteString("<mark>" + template.HTMLEscapeString(text[span.Start:span.End]) + "</mark>")
 		done = span.End
 	}
 	return template.HTML(out.String() + template.HTMLEscapeString(text[done:]))

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,9 +16,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"billet/internal/config"
-	"billet/internal/refs"
 	"billet/storage"
-	"billet/storage/blog"
 )
 
 const (
@@ -37,7 +33,7 @@ const (
 // Server serves a blog live, and only ever reads it.
 type Server struct {
 	site                    *site
-	catalogs                *catalogs
+	planner                 *planner
 	pages, searches, images *semaphore.Weighted
 	warn                    func(error)
 }
@@ -49,8 +45,12 @@ func NewServer(store *storage.Store, settings config.Site, warn func(error)) (*S
 		return nil, err
 	}
 	return &Server{
-		site: s, catalogs: &catalogs{site: s, store: store}, warn: seldom(warn),
-		pages: semaphore.NewWeighted(mostPages), searches: semaphore.NewWeighted(mostSearches), images: semaphore.NewWeighted(mostImageBytes),
+		site:     s,
+		planner:  newPlanner(s, store),
+		pages:    semaphore.NewWeighted(mostPages),
+		searches: semaphore.NewWeighted(mostSearches),
+		images:   semaphore.NewWeighted(mostImageBytes),
+		warn:     seldom(warn),
 	}, nil
 }
 
@@ -73,7 +73,10 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		Handler: s, MaxHeaderBytes: 32 << 10,
 		ReadTimeout: 10 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: time.Minute,
 	}
-	s.catalogs.refreshSoon(ctx) // the first reading is the long one, and needn't wait for a visitor
+	// The catalog's first reading is the long one, so it doesn't wait until a page needs it.
+	// It takes every core, so a visitor who is already there is served first.
+	warmUp := time.AfterFunc(50*time.Millisecond, func() { _, _ = s.planner.catalog.get(ctx, whatever) })
+	defer warmUp.Stop()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(netutil.LimitListener(listener, mostConnections)) }()
 	select {
@@ -83,19 +86,10 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTime)
 	defer cancel()
-	if server.Shutdown(grace) != nil {
+	if err := server.Shutdown(grace); err != nil {
 		return server.Close()
 	}
 	return nil
-}
-
-// answer is a response: a file, an image that is yet to be read, or a redirect.
-type answer struct {
-	status   int
-	file     string
-	body     []byte
-	image    *image
-	location string
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -115,9 +109,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	a, err := s.answer(ctx, r, at)
 	if err == nil && a.image != nil {
 		size := min(int64(a.image.File.Size), mostImageBytes)
-		if err = s.images.Acquire(ctx, size); err == nil {
-			defer s.images.Release(size)
-			a.body, err = a.image.read(ctx, blog.New(s.catalogs.store, "", nil))
+		err = s.images.Acquire(ctx, size)
+		if err == nil {
+			defer s.images.Release(size) // only once the image is sent
+			a.body, err = a.image.read(ctx, s.planner.guest)
 		}
 	}
 	if err != nil {
@@ -139,7 +134,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) failure(r *http.Request, at string, err error) answer {
-	j := s.site.emptyCatalog(nil).liveJob(r.Context(), r, &page{path: at})
+	j := s.newJob(r.Context(), r, planned{page: &page{path: at}})
 	if errors.Is(err, errGone) || errors.Is(err, storage.ErrNotFound) {
 		body, _ := j.notFound() // the status will do if the theme is broken
 		return answer{status: http.StatusNotFound, body: body}
@@ -153,65 +148,4 @@ func (s *Server) failure(r *http.Request, at string, err error) answer {
 	}
 	body, _ := j.message("Something went wrong", "This page can’t be shown.")
 	return answer{status: http.StatusInternalServerError, body: body}
-}
-
-func (c *catalog) liveJob(ctx context.Context, r *http.Request, p *page) *job {
-	j := c.newJob(ctx, p, nil)
-	if j.live = true; j.base == "" && r.Host != "" {
-		j.base = "http://" + r.Host + "/"
-	}
-	return j
-}
-
-func (s *Server) answer(ctx context.Context, r *http.Request, at string) (answer, error) {
-	turns := s.pages
-	if at == searchPath {
-		turns = s.searches
-	}
-	if err := turns.Acquire(ctx, 1); err != nil {
-		return answer{}, err
-	}
-	defer turns.Release(1)
-
-	if r.URL.Path+"/" == s.site.basePath {
-		return answer{status: http.StatusMovedPermanently, location: "./" + escaped(path.Base(at)) + "/"}, nil
-	}
-	return s.lookUp(ctx, r, at, true)
-}
-
-func (s *Server) lookUp(ctx context.Context, r *http.Request, at string, hurry bool) (answer, error) {
-	file := fileAt(at)
-	wantsImage := refs.IsImage(file)
-	if wantsImage { // only its post's page can tell whether it is public
-		file = fileAt(path.Dir(file) + "/")
-	}
-	c, posts, err := s.catalogs.current(ctx, file, hurry)
-	if err != nil {
-		return answer{}, err
-	}
-	p := c.pages[file]
-	switch {
-	case at == searchPath:
-		p = &page{path: searchPath, render: func(j *job) ([]byte, error) { return j.search(r.URL.Query()) }}
-	case c.pages[at+"/"+indexFile] != nil || at+"/" == searchPath:
-		return answer{status: http.StatusMovedPermanently, location: rootFrom(at) + escaped(at) + "/"}, nil
-	case p == nil || file == missingFile || wantsImage && !p.whole:
-		return answer{}, errGone
-	case p.movedTo != nil:
-		return answer{status: http.StatusMovedPermanently, location: rootFrom(at) + escaped(postPath(p.movedTo.Slug))}, nil
-	}
-	j := c.liveJob(ctx, r, p)
-	j.posts = posts
-	body, err := p.render(j)
-	if j.lost && c.directory != c && !wantsImage { // the whole blog may know where the link leads
-		return s.lookUp(ctx, r, at, false)
-	}
-	if err != nil || !wantsImage {
-		return answer{status: http.StatusOK, file: file, body: body}, err
-	}
-	i := slices.IndexFunc(j.images, func(img image) bool { return img.path() == at })
-	if i < 0 {
-		return answer{}, errGone
-	}
-	return answer{status: http.StatusOK, file: at, image: &j.images[i]}, nil
 }

@@ -63,10 +63,10 @@ func TestTheServerHasThePagesOfABuild(t *testing.T) {
 	f.comment(soup, "Good.")
 	f.build()
 	v := f.serve()
-	searchLink := regexp.MustCompile(` <a href="[./]+search/">Search</a>`)
 	for name, want := range f.files() {
 		for _, prefix := range []string{"/blog/", "/"} {
-			if name != ledgerFile && name != missingFile && searchLink.ReplaceAllString(v.page(prefix+escaped(name)), "") != want {
+			if name != ledgerFile && name != missingFile &&
+				searchLink.ReplaceAllString(v.page(prefix+escaped(name)), "") != want {
 				t.Errorf("%s%s differs", prefix, name)
 			}
 		}
@@ -88,13 +88,31 @@ func (h held) ScanRows(ctx context.Context, token string) ([]storage.Version[sto
 func TestMostPagesComeBeforeTheWholeBlogIsReadAndAreTheSame(t *testing.T) {
 	f := newFixture(t)
 	random := rand.New(rand.NewPCG(5, 6))
-	targets := []string{"", "page/2/", feedFile, styleFile, tagsPath, "tags/море/page/3/", "tags/go/feed.xml", "authors/ann/", "search/?q=soup"}
+	targets := []string{
+		"",
+		"page/2/",
+		feedFile,
+		styleFile,
+		tagsPath,
+		"tags/море/page/3/",
+		"tags/go/feed.xml",
+		"authors/ann/",
+		"search/?q=soup",
+		tagPath("F#"),
+	}
 	var posts []model.Post
 	for i := range 2*pageSize + 5 {
 		post := storagetest.Post(fmt.Sprint("p", i), random.IntN(9), []string{"Go", "go", "F#"}[random.IntN(3)], "море")
 		post.Body, post.Lang = "Soup ![a](a.png) [up](#top)", []string{"", "fr"}[random.IntN(2)]
 		post = f.save(post)
-		posts, targets = append(posts, post), append(targets, postPath(post.Slug), f.attach(post, "a.png", storagetest.Picture(100)))
+		posts, targets = append(
+			posts,
+			post,
+		), append(
+			targets,
+			postPath(post.Slug),
+			f.attach(post, "a.png", storagetest.Picture(100)),
+		)
 	}
 	f.must(f.blog.Origins().Put(t.Context(), []storage.RowWrite{f.blog.Origins().At(posts[1].ID, "").Put(blog.Origin{
 		Translations: []blog.Translation{{ID: posts[0].ID, Slug: "p0"}, {ID: posts[2].ID, Slug: "p2"}},
@@ -112,7 +130,10 @@ func TestMostPagesComeBeforeTheWholeBlogIsReadAndAreTheSame(t *testing.T) {
 	}
 	f.has(early["posts/p1/"], "Good.", `hreflang`)
 	close(hold.letGo)
-	for _, target := range []string{"/posts/p0/", "/page/4/", "/page/02/", "/page/99999999999999999999/", "/tags/none/"} {
+	for _, target := range []string{
+		"/posts/p0/", "/page/4/", "/page/02/", "/page/99999999999999999999/", "/page/9223372036854775807/",
+		"/tags/none/", "/tags/a~b/", "/page/2/feed.xml", "/authors/ann/feed.xml",
+	} {
 		v.get(target, http.StatusNotFound)
 	}
 	for _, target := range targets {
@@ -139,7 +160,15 @@ func TestTheServerFollowsTheStore(t *testing.T) {
 	v := f.serve()
 	v.get("/posts/soup/", http.StatusNotFound)
 	soup := f.publish("soup", 5, "![a](a.png) `b.png`")
-	shown, unused := f.attach(soup, "a.png", storagetest.Picture(300)), f.attach(soup, "b.png", storagetest.Picture(500))
+	shown, unused := f.attach(
+		soup,
+		"a.png",
+		storagetest.Picture(300),
+	), f.attach(
+		soup,
+		"b.png",
+		storagetest.Picture(500),
+	)
 	tag := v.get("/posts/soup/", http.StatusOK).Header().Get("ETag")
 	f.has(v.get("/"+shown, http.StatusOK).Header().Get("Content-Type"), "image/png")
 	v.get("/"+unused, http.StatusNotFound)
@@ -160,7 +189,8 @@ func TestTheServerFollowsTheStore(t *testing.T) {
 	if strings.Contains(v.page("/")+v.page("/feed.xml")+v.page("/search/?q=on"), "soup") {
 		t.Error("a draft is listed")
 	}
-	for _, target := range []string{"/posts/broth/", "/posts/soup/", "/" + strings.Replace(shown, "soup", "broth", 1), "/page/2/", "/../x", "/%00", "//x/"} {
+	movedImage := "/" + strings.Replace(shown, "soup", "broth", 1)
+	for _, target := range []string{"/posts/broth/", "/posts/soup/", movedImage, "/page/2/", "/../x", "/%00", "//x/"} {
 		v.get(target, http.StatusNotFound)
 	}
 	if got := v.ask(httptest.NewRequest(http.MethodPost, "/", nil)).Code; got != http.StatusMethodNotAllowed {
@@ -176,8 +206,11 @@ func TestSearchIsPaged(t *testing.T) {
 	v := f.serve()
 	first := v.page("/search/?q=oeuvre")
 	f.has(first, "On p19", "<mark>œuvre</mark> &lt;b&gt;")
-	second := v.page("/search/" + html.UnescapeString(regexp.MustCompile(`rel="next" href="(.*?)"`).FindStringSubmatch(first)[1]))
-	if f.has(second, "On p20"); strings.Count(second, `class="row"`) != 1 {
+	second := v.page(
+		"/search/" + html.UnescapeString(regexp.MustCompile(`rel="next" href="(.*?)"`).FindStringSubmatch(first)[1]),
+	)
+	f.has(second, "On p20")
+	if strings.Count(second, `class="row"`) != 1 {
 		t.Error(second)
 	}
 	f.has(v.page("/search/?q="+url.QueryEscape(`"><script>`)), `value="&#34;&gt;&lt;script&gt;"`, "No post has")
@@ -239,7 +272,10 @@ func TestTheServerOutlastsItsStore(t *testing.T) {
 			}
 		}
 		p.setCut(false)
-		for tries := 0; tries < 100 && v.ask(httptest.NewRequest(http.MethodGet, "/", nil)).Code != http.StatusOK; tries++ {
+		for range 100 {
+			if v.ask(httptest.NewRequest(http.MethodGet, "/", nil)).Code == http.StatusOK {
+				break
+			}
 			time.Sleep(100 * time.Millisecond)
 		}
 		f.has(v.page("/posts/soup/"), "Hot.")

@@ -32,16 +32,17 @@ type site struct {
 	basePath  string
 	templates *template.Template
 	css       string
-	// stamp changes with any of these.
-	stamp stamp
+	// fingerprint changes with any of these.
+	fingerprint fingerprint
 }
 
 func newSite(settings config.Site) (*site, error) {
 	s := &site{Site: settings, basePath: "/"}
-	s.Title, s.Language = cmp.Or(s.Title, "Blog"), cmp.Or(s.Language, "en")
+	s.Title = cmp.Or(s.Title, "Blog")
+	s.Language = cmp.Or(s.Language, "en")
 	if s.BaseURL != "" {
 		base, err := url.Parse(strings.TrimRight(s.BaseURL, "/") + "/")
-		if err != nil || base.Scheme != "https" && base.Scheme != "http" || base.Host == "" || base.User != nil || strings.ContainsAny(s.BaseURL, "?#") {
+		if err != nil || !isWebAddress(base) || strings.ContainsAny(s.BaseURL, "?#") {
 			return nil, errors.New("the base URL must be a plain web address, as in https://example.org/blog/")
 		}
 		s.BaseURL, s.basePath = base.String(), base.Path
@@ -51,16 +52,21 @@ func newSite(settings config.Site) (*site, error) {
 		return nil, fmt.Errorf("the theme %s can't be read: %w", s.Theme, err)
 	}
 	s.css = files[styleFile] + files["custom.css"]
-	s.stamp = stamp(0).with(s.Title, s.Description, s.Language, s.BaseURL)
+	s.fingerprint = fingerprintOf(s.Title, s.Description, s.Language, s.BaseURL)
 	s.templates = template.New("").Funcs(template.FuncMap{"day": s.day})
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if s.stamp = s.stamp.with(name, files[name]); path.Ext(name) == ".html" {
+		s.fingerprint = s.fingerprint.with(name, files[name])
+		if path.Ext(name) == ".html" {
 			if _, err := s.templates.New(name).Parse(files[name]); err != nil {
 				return nil, fmt.Errorf("the theme %s: %w", s.Theme, err)
 			}
 		}
 	}
 	return s, nil
+}
+
+func isWebAddress(u *url.URL) bool {
+	return (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && u.User == nil
 }
 
 // themeFiles returns billet's templates and CSS, by name, overlaid with those in a folder.
@@ -77,13 +83,15 @@ func themeFiles(folder string) (map[string]string, error) {
 			return nil, err
 		}
 		for _, entry := range entries {
-			if name := entry.Name(); name[0] != '.' && (path.Ext(name) == ".html" || path.Ext(name) == ".css") {
-				data, err := fs.ReadFile(layer, name)
-				if err != nil {
-					return nil, err
-				}
-				files[name] = string(data)
+			name := entry.Name()
+			if name[0] == '.' || path.Ext(name) != ".html" && path.Ext(name) != ".css" {
+				continue
 			}
+			data, err := fs.ReadFile(layer, name)
+			if err != nil {
+				return nil, err
+			}
+			files[name] = string(data)
 		}
 	}
 	return files, nil
@@ -97,16 +105,18 @@ func (s *site) day(date time.Time) string {
 	return date.Format(time.DateOnly)
 }
 
-// languageName is what a language calls itself, or its code. The full table in
+// languageNames has what some languages call themselves. The full table in
 // x/text/language/display would slow every start of billet.
-func languageName(code string) string {
-	const names = " ar:العربية bn:বাংলা cs:Čeština da:Dansk de:Deutsch el:Ελληνικά en:English es:Español fa:فارسی fi:Suomi" +
-		" fr:Français he:עברית hi:हिन्दी hu:Magyar id:Indonesia it:Italiano ja:日本語 ko:한국어 nl:Nederlands no:Norsk pl:Polski" +
-		" pt:Português ro:Română ru:Русский sv:Svenska th:ไทย tr:Türkçe uk:Українська zh:中文"
-	_, rest, _ := strings.Cut(names, " "+code+":")
-	name, _, _ := strings.Cut(rest, " ")
-	return cmp.Or(name, code)
+var languageNames = map[string]string{
+	"ar": "العربية", "bn": "বাংলা", "cs": "Čeština", "da": "Dansk", "de": "Deutsch",
+	"el": "Ελληνικά", "en": "English", "es": "Español", "fa": "فارسی", "fi": "Suomi",
+	"fr": "Français", "he": "עברית", "hi": "हिन्दी", "hu": "Magyar", "id": "Indonesia",
+	"it": "Italiano", "ja": "日本語", "ko": "한국어", "nl": "Nederlands", "no": "Norsk",
+	"pl": "Polski", "pt": "Português", "ro": "Română", "ru": "Русский", "sv": "Svenska",
+	"th": "ไทย", "tr": "Türkçe", "uk": "Українська", "zh": "中文",
 }
+
+func languageName(code string) string { return cmp.Or(languageNames[code], code) }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 

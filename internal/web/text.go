@@ -55,7 +55,8 @@ func (t *text) render() template.HTML {
 }
 
 func (t *text) report(kind, detail string) {
-	if p := (Problem{t.post.Slug, kind, detail}); !slices.Contains(t.problems, p) {
+	p := Problem{t.post.Slug, kind, detail}
+	if !slices.Contains(t.problems, p) {
 		t.problems = append(t.problems, p)
 	}
 }
@@ -67,7 +68,7 @@ func (t *text) Image(address string) string {
 		t.report(MissingImage, unescaped(address))
 		return ""
 	}
-	if !t.alone {
+	if !t.standalone {
 		return t.root + escaped(img.path())
 	}
 	data, err := img.read(t.ctx, t.blog)
@@ -80,7 +81,7 @@ func (t *text) Image(address string) string {
 
 func (t *text) fail(err error) {
 	// A preview is of use even without its images.
-	if !t.alone || !errors.Is(err, storage.ErrUnavailable) && !errors.Is(err, storage.ErrNotFound) {
+	if !t.standalone || !errors.Is(err, storage.ErrUnavailable) && !errors.Is(err, storage.ErrNotFound) {
 		t.err = cmp.Or(t.err, err)
 	}
 }
@@ -100,7 +101,8 @@ func (t *text) attachment(address string) (image, bool) {
 	}
 	a, found := t.attached[unescaped(ref)]
 	img := image{a, &t.post}
-	if found && !slices.ContainsFunc(t.images, func(other image) bool { return other.File.SHA256 == a.File.SHA256 }) {
+	isSame := func(other image) bool { return other.File.SHA256 == a.File.SHA256 }
+	if found && !slices.ContainsFunc(t.images, isSame) {
 		t.images = append(t.images, img)
 	}
 	return img, found
@@ -108,10 +110,11 @@ func (t *text) attachment(address string) (image, bool) {
 
 // cover returns the path of the image for link previews, which need a base URL.
 func (t *text) cover() string {
-	if t.base == "" || t.alone {
+	if t.base == "" || t.standalone {
 		return ""
 	}
-	for _, address := range postfile.Extra(t.post, "ogImage", "og_image", "image", "images", "cover", "featured_image", "thumbnail") {
+	keys := []string{"ogImage", "og_image", "image", "images", "cover", "featured_image", "thumbnail"}
+	for _, address := range postfile.Extra(t.post, keys...) {
 		if img, found := t.attachment(address); found {
 			return img.path()
 		}
@@ -138,21 +141,27 @@ func (t *text) Link(address string) string {
 	if target.Path == "" {
 		return cmp.Or(anchor, "#")
 	}
-	if at, found := t.pageAt(target.Path); found && !byName {
+	c, err := t.catalog()
+	if err != nil {
+		t.fail(err)
+		return ""
+	}
+	if at, found := t.pageAt(c, target.Path); found && !byName {
 		return t.root + escaped(at) + anchor
 	}
-	if slug := t.guess(target.Path); slug != "" {
+	if slug := t.guess(c, target.Path); slug != "" {
 		return t.root + escaped(postPath(slug)) + anchor
 	}
-	t.lost = true
-	if t.report(BrokenLink, unescaped(address)); byName || strings.Contains(target.Path, shortcode.Open) {
+	t.brokenLink = true
+	t.report(BrokenLink, unescaped(address))
+	if byName || strings.Contains(target.Path, shortcode.Open) {
 		return ""
 	}
 	return address // the host may have it, beside the blog
 }
 
 // pageAt follows a path from where the post stood on its old site, and from where it is now.
-func (t *text) pageAt(target string) (string, bool) {
+func (t *text) pageAt(c *catalog, target string) (string, bool) {
 	for _, from := range []string{t.entry.Address, t.basePath + postPath(t.post.Slug)} {
 		absolute := target
 		if !path.IsAbs(target) {
@@ -162,7 +171,8 @@ func (t *text) pageAt(target string) (string, bool) {
 			absolute = path.Join(path.Dir(from), target)
 		}
 		at, ok := t.localPath(absolute)
-		switch p := cmp.Or(t.directory.pages[fileAt(at)], t.directory.pages[strings.TrimSuffix(at, "/")]); {
+		p := cmp.Or(c.pages[fileAt(at)], c.pages[strings.TrimSuffix(at, "/")])
+		switch {
 		case !ok || p == nil:
 		case p.movedTo != nil:
 			return postPath(p.movedTo.Slug), true
@@ -173,22 +183,22 @@ func (t *text) pageAt(target string) (string, bool) {
 	return "", false
 }
 
-// guess returns the slug of the post that a path's last part names, in the reader's language if it has several.
-func (t *text) guess(target string) string {
+// guess returns the slug of the post that a path's last part names, in this post's language if it has several.
+func (t *text) guess(c *catalog, target string) string {
 	slug := model.SlugFor(shortcode.Target(target))
 	// One word from the root, as in /docs/install/, is more likely another part of the site.
-	if path.IsAbs(target) && !strings.Contains(slug, "-") && !strings.Contains(target, "/blog/") && !strings.Contains(target, "/post") {
+	inBlog := strings.Contains(target, "/blog/") || strings.Contains(target, "/post")
+	if path.IsAbs(target) && !inBlog && !strings.Contains(slug, "-") {
 		return ""
 	}
-	if t.alone { // a preview knows no other posts
+	if t.standalone { // a preview knows no other posts
 		return slug
 	}
-	d := t.directory
-	e := cmp.Or(d.bySlug[slug], d.byID[d.leftSlugs[slug]])
+	e := cmp.Or(c.bySlug[slug], c.byID[c.formerSlugs[slug]])
 	if e == nil {
 		return ""
 	}
-	for _, other := range d.translations(e) {
+	for _, other := range c.translations(e) {
 		if other.Lang == t.post.Lang && e.Lang != t.post.Lang && other.ID != t.post.ID {
 			return other.Slug
 		}

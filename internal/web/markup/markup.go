@@ -38,7 +38,8 @@ func newMarkdown(options ...renderer.Option) goldmark.Markdown {
 		bounded.Parsing(),
 		goldmark.WithExtensions(
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-			extension.Strikethrough, extension.Linkify, extension.TaskList, extension.Footnote, extension.DefinitionList,
+			extension.Strikethrough, extension.Linkify, extension.TaskList,
+			extension.Footnote, extension.DefinitionList,
 		),
 		goldmark.WithParserOptions(parser.WithAutoHeadingID(), parser.WithHeadingAttribute(),
 			parser.WithParagraphTransformers(util.Prioritized(unstyler{}, 0))),

@@ -48,7 +48,10 @@ func TestRendering(t *testing.T) {
 		{"![cat](cat.png)", `src="stored.png"`, "cat.png"},
 		{"![dog](dog.png)", `<span class="missing">dog</span>`, "<img"},
 		{"![cat](//example.org/c.png)", `href="https://example.org/c.png"`, "<img"},
-		{"[![badge](https://example.org/b.svg)](https://example.org/)", `<span class="embed">badge</span></a>`, "b.svg"},
+		{
+			"[![badge](https://example.org/b.svg)](https://example.org/)",
+			`<span class="embed">badge</span></a>`, "b.svg",
+		},
 		{`<iframe src="https://example.org/v"></iframe>`, `href="https://example.org/v"`, "<iframe"},
 		{`<video><source src="https://example.org/v.mp4"></video>`, "▶ Video", "<source"},
 		{`[soup]({{< ref "soup.md" >}})`, `href="../soup/"`, "post:"},
@@ -72,8 +75,11 @@ func TestExcerpt(t *testing.T) {
 	for body, want := range map[string]string{
 		"# Head\n\nA *b* &amp; [c](d)[^1] <!-- private -->\n\n```\ncode\n```\n\n[^1]: e": "A b & c",
 		"{{< odd >}} a<br>b<script>c</script>":                                           "a b",
-		"[a][b] " + strings.Repeat("word ", 99) + "\n\n[b]: https://example.org":         "a" + strings.Repeat(" word", 39) + "…",
-		strings.Repeat("春", 300):                                                         strings.Repeat("春", 100) + "…",
+
+		// A link is defined below the opening.
+		"[a][b] " + strings.Repeat("word ", 99) + "\n\n[b]: https://a.test": "a" + strings.Repeat(" word", 39) + "…",
+
+		strings.Repeat("春", 300): strings.Repeat("春", 100) + "…",
 	} {
 		if got := Excerpt(body); got != want {
 			t.Errorf("%q gave %q, want %q", body, got, want)
@@ -83,13 +89,60 @@ func TestExcerpt(t *testing.T) {
 
 func TestNoMixOfMarkupRunsOrFetches(t *testing.T) {
 	pieces := []string{
-		"<script>", "</script>", "<img src=", "<img srcset=", "<a href=", "<iframe src=", "<link href=", "<svg>", "<math>", "<style>", "</style>",
-		"<noembed>", "</noembed>", "&lt;/noembed&gt;", "<table>", "<form action=", "<input type=image src=", "<meta http-equiv=refresh>", "<p style=",
-		"<base href=", "<object data=", "<!--", "-->", " onerror=x ", ">", "<", `"`, "'", "[a](", "![a](", ")", "[a]: ", "[a]", "# h {onclick=x}",
-		"javascript:x", "JaVa&#9;ScRiPt:x", "&#106;avascript:x", "data:text/html,x", "https://example.org/x", "//example.org/x", `\\example.org`,
-		"cat.png", "\n", "\n\n", " ", "```", "```html\n", `{{< figure src="`, `" >}}`, "\x00",
+		"<script>",
+		"</script>",
+		"<img src=",
+		"<img srcset=",
+		"<a href=",
+		"<iframe src=",
+		"<link href=",
+		"<svg>",
+		"<math>",
+		"<style>",
+		"</style>",
+		"<noembed>",
+		"</noembed>",
+		"&lt;/noembed&gt;",
+		"<table>",
+		"<form action=",
+		"<input type=image src=",
+		"<meta http-equiv=refresh>",
+		"<p style=",
+		"<base href=",
+		"<object data=",
+		"<!--",
+		"-->",
+		" onerror=x ",
+		">",
+		"<",
+		`"`,
+		"'",
+		"[a](",
+		"![a](",
+		")",
+		"[a]: ",
+		"[a]",
+		"# h {onclick=x}",
+		"javascript:x",
+		"JaVa&#9;ScRiPt:x",
+		"&#106;avascript:x",
+		"data:text/html,x",
+		"https://example.org/x",
+		"//example.org/x",
+		`\\example.org`,
+		"cat.png",
+		"\n",
+		"\n\n",
+		" ",
+		"```",
+		"```html\n",
+		`{{< figure src="`,
+		`" >}}`,
+		"\x00",
 	}
-	elements := strings.Fields("html head body p a img span pre code h1 h2 table thead tbody tr td blockquote em strong br")
+	elements := strings.Fields(
+		"html head body p a img span pre code h1 h2 table thead tbody tr td blockquote em strong br",
+	)
 	attributes := strings.Fields("href src alt loading class id rel title")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {

@@ -13,32 +13,41 @@ import (
 	"billet/internal/config"
 	"billet/internal/web/markup"
 	"billet/model"
+	"billet/storage/blog"
 )
 
-// job is the making of one page.
+// job is the rendering of one page.
 type job struct {
-	*catalog
+	*site
+	planned
 	ctx  context.Context
-	page *page
-	// posts has the texts that the page needs, by slug.
-	posts map[string]model.Post
+	blog *blog.Blog
+	// catalog is where links within the site are looked up. It is asked for only if there is one.
+	catalog func() (*catalog, error)
 	// root leads from the page to the site's root, and base from anywhere, if that is known.
 	root, base string
-	// live pages come from a server, and alone ones must hold all that they show.
-	live, alone bool
+	// live pages come from a server, and standalone ones must hold all that they show.
+	live, standalone bool
 
-	// What the making came across.
+	// What the rendering came across.
 	images   []image
 	problems []Problem
-	// linked says that a post links to the site, and lost that such a link leads nowhere.
-	linked, lost bool
+	// linked says that a post links to the site, and brokenLink that such a link leads nowhere.
+	linked, brokenLink bool
 }
 
-func (c *catalog) newJob(ctx context.Context, p *page, posts map[string]model.Post) *job {
-	return &job{catalog: c, ctx: ctx, page: p, posts: posts, root: rootFrom(p.path), base: c.BaseURL}
+// newJob returns a job in which links lead nowhere, until it is given a catalog.
+func (s *site) newJob(ctx context.Context, b *blog.Blog, p planned) *job {
+	j := &job{site: s, planned: p, ctx: ctx, blog: b, root: rootFrom(p.page.path), base: s.BaseURL}
+	j.useCatalog(&catalog{})
+	return j
 }
 
-// errGone is a post that was withdrawn after the catalog was read.
+func (j *job) useCatalog(c *catalog) {
+	j.catalog = func() (*catalog, error) { return c, nil }
+}
+
+// errGone is a post that was withdrawn after its page was planned.
 var errGone = errors.New("the post is gone")
 
 // frame is what every template is given.
@@ -71,21 +80,35 @@ type postView struct {
 }
 
 func (j *job) frame(title, description string) frame {
-	f := frame{Site: j.Site, Root: j.root, Title: title, Description: cmp.Or(description, j.Description), Lang: j.Language, Searchable: j.live}
+	f := frame{
+		Site:        j.Site,
+		Root:        j.root,
+		Title:       title,
+		Description: cmp.Or(description, j.Description),
+		Lang:        j.Language,
+		Searchable:  j.live,
+	}
 	if j.base != "" {
 		f.URL = j.base + escaped(j.page.path)
 	}
-	if j.alone {
-		f.URL, f.CSS = "", template.CSS(j.css)
+	if j.standalone {
+		f.URL = ""
+		f.CSS = template.CSS(j.css)
 	}
 	return f
 }
 
-func (c *catalog) view(e *entry, root string) postView {
-	v := postView{URL: root + escaped(postPath(e.Slug)), Title: e.Name(), Lang: cmp.Or(e.Lang, c.Language), Excerpt: e.Excerpt, Date: e.Date}
+func (j *job) view(e *entry, root string) postView {
+	v := postView{
+		URL:     root + escaped(postPath(e.Slug)),
+		Title:   e.Name(),
+		Lang:    cmp.Or(e.Lang, j.Language),
+		Excerpt: e.Excerpt,
+		Date:    e.Date,
+	}
 	if name := e.PlainByline(); name != "" {
 		v.Author = link{URL: root + escaped(bylinePath(name)), Text: name}
-	} else if name := c.authorName(e.Owner); name != model.DefaultOwner {
+	} else if name := j.authors.name(e.Owner); name != model.DefaultOwner {
 		v.Author = link{URL: root + escaped(authorPath(e.Owner)), Text: name}
 	}
 	for _, tag := range e.Tags {
@@ -94,33 +117,34 @@ func (c *catalog) view(e *entry, root string) postView {
 	return v
 }
 
-// anyRoot stands for the root in a row, which is made once for the many lists
-// that it is on. No text can hold it, since no page ever does.
-var anyRoot = sync.OnceValue(func() string { return model.NewID() + "/" })
+// rootPlaceholder stands for the site's root in a row, which is rendered once for lists at any depth.
+// It is random and never shown, so no post can contain it.
+var rootPlaceholder = sync.OnceValue(func() string { return model.NewID() + "/" })
 
 func (j *job) row(e *entry) (template.HTML, error) {
 	e.rowOnce.Do(func() {
-		row, err := execute(j.site, "row.html", j.view(e, anyRoot()))
+		row, err := execute(j.site, "row.html", j.view(e, rootPlaceholder()))
 		e.row, e.rowErr = string(row), err
 	})
-	return template.HTML(strings.ReplaceAll(e.row, anyRoot(), j.root)), e.rowErr
+	return template.HTML(strings.ReplaceAll(e.row, rootPlaceholder(), j.root)), e.rowErr
 }
 
-func (j *job) list(l *list, number, count int) ([]byte, error) {
+func (j *job) list(l list, number, pages int) ([]byte, error) {
 	v := struct {
 		frame
 		About, Newer, Older string
 		IsTag               bool
 		Page, Pages         int
 		Rows                []template.HTML
-	}{frame: j.frame(l.heading, l.about), About: l.about, IsTag: l.hasFeed && l.path != "", Page: number, Pages: count}
+	}{frame: j.frame(l.heading, l.about), About: l.about, Page: number, Pages: pages}
+	v.IsTag = l.hasFeed && l != mainList()
 	if v.IsTag {
 		v.Feed = j.root + escaped(l.path+feedFile)
 	}
 	if number > 1 {
 		v.Newer = j.root + escaped(pagePath(l.path, number-1))
 	}
-	if number < count {
+	if number < pages {
 		v.Older = j.root + escaped(pagePath(l.path, number+1))
 	}
 	for _, e := range j.page.shows {
@@ -139,7 +163,7 @@ type commentView struct {
 	Body   template.HTML
 }
 
-func (j *job) post(e, newer, older *entry) ([]byte, error) {
+func (j *job) post(e *entry, others related) ([]byte, error) {
 	post, found := j.posts[e.Slug]
 	if !found || post.ID != e.ID {
 		return nil, errGone
@@ -151,8 +175,10 @@ func (j *job) post(e, newer, older *entry) ([]byte, error) {
 		Comments     []commentView
 		Translations []link
 		Newer, Older link
-	}{frame: j.frame(e.Name(), e.Excerpt), Post: j.view(e, j.root), Newer: j.linkTo(newer), Older: j.linkTo(older)}
-	v.Lang, v.Published = v.Post.Lang, e.Date
+	}{frame: j.frame(e.Name(), e.Excerpt), Post: j.view(e, j.root)}
+	v.Newer, v.Older = j.linkTo(others.newer), j.linkTo(others.older)
+	v.Lang = v.Post.Lang
+	v.Published = e.Date
 	text := &text{job: j, entry: e, post: post, root: j.root}
 	v.Body = text.render()
 	if cover := text.cover(); cover != "" {
@@ -162,12 +188,12 @@ func (j *job) post(e, newer, older *entry) ([]byte, error) {
 		return nil, text.err
 	}
 	j.images, j.problems = text.images, text.problems
-	for _, other := range j.translations(e) {
+	for _, other := range others.translations {
 		lang := cmp.Or(other.Lang, j.Language)
 		v.Translations = append(v.Translations, link{URL: j.linkTo(other).URL, Text: languageName(lang), Lang: lang})
-		v.Alternates = append(v.Alternates, link{URL: cmp.Or(j.base, j.root) + escaped(postPath(other.Slug)), Lang: lang})
+		v.Alternates = append(v.Alternates, link{URL: j.canonicalURL(other), Lang: lang})
 	}
-	if e.commented || j.live {
+	if e.commented || j.live { // only the catalog knows beforehand
 		notes, err := j.blog.Comments().Public(j.ctx, post)
 		if err != nil {
 			return nil, err
@@ -186,20 +212,25 @@ func (j *job) linkTo(e *entry) link {
 	return link{URL: j.root + escaped(postPath(e.Slug)), Text: e.Name(), Lang: e.Lang}
 }
 
-func (j *job) tags(tags []*list) ([]byte, error) {
+// canonicalURL is absolute, if the site's address is known.
+func (j *job) canonicalURL(e *entry) string {
+	return cmp.Or(j.base, j.root) + escaped(postPath(e.Slug))
+}
+
+func (j *job) tags(tags []model.Tag) ([]byte, error) {
 	v := struct {
 		frame
 		Tags []link
 	}{frame: j.frame("Tags", "")}
 	for _, tag := range tags {
-		v.Tags = append(v.Tags, link{URL: j.root + escaped(tag.path), Text: tag.heading, Count: tag.size})
+		v.Tags = append(v.Tags, link{URL: j.root + escaped(tagPath(tag.Name)), Text: tag.Name, Count: tag.Count})
 	}
 	return execute(j.site, "tags.html", v)
 }
 
 func (j *job) redirect() ([]byte, error) {
 	f := j.frame(j.page.movedTo.Name(), "")
-	f.URL = cmp.Or(j.base, j.root) + escaped(postPath(j.page.movedTo.Slug))
+	f.URL = j.canonicalURL(j.page.movedTo)
 	return execute(j.site, "redirect.html", struct {
 		frame
 		To string
@@ -214,6 +245,6 @@ func (j *job) notFound() ([]byte, error) {
 }
 
 func (j *job) message(title, text string) ([]byte, error) {
-	j.alone = true
+	j.standalone = true
 	return execute(j.site, "message.html", j.frame(title, text))
 }
