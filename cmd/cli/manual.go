@@ -72,7 +72,12 @@ func manFlag(flag *pflag.Flag) mango.Flag {
 	if !slices.Contains([]string{"", "0", "0s", "false", "[]"}, flag.DefValue) {
 		usage += " (default " + flag.DefValue + ")"
 	}
-	return mango.Flag{Name: strings.TrimSpace(flag.Name + " " + value), Short: flag.Shorthand, Usage: usage, PFlag: true}
+	return mango.Flag{
+		Name:  strings.TrimSpace(flag.Name + " " + value),
+		Short: flag.Shorthand,
+		Usage: usage,
+		PFlag: true,
+	}
 }
 
 // manWriter leaves today's date out of the page, so that each build of a release is the same.

@@ -26,7 +26,13 @@ func TestOnlyWhatIsPastABoundStaysAsWritten(t *testing.T) {
 		{strings.Repeat("|a", 99) + "\n" + strings.Repeat("|-", 99) + "\n" + strings.Repeat("|b\n", 99), "|b\n", 99},
 	} {
 		var html strings.Builder
-		err := goldmark.New(Parsing(), goldmark.WithExtensions(extension.GFM, extension.Footnote)).Convert([]byte(c.source), &html)
+		err := goldmark.New(
+			Parsing(),
+			goldmark.WithExtensions(extension.GFM, extension.Footnote),
+		).Convert(
+			[]byte(c.source),
+			&html,
+		)
 		if got := strings.Count(html.String(), c.piece); got != c.times || err != nil {
 			t.Errorf("%.20q… has %q %d times, %v; want %d", c.source, c.piece, got, err, c.times)
 		}

@@ -12,7 +12,8 @@ import (
 // between a letter outside and punctuation inside, as in **Note:**text.
 func emphasisAsHTML(ctx converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
 	clash := func(outside, inside rune) bool {
-		return (unicode.IsLetter(outside) || unicode.IsNumber(outside)) && (unicode.IsPunct(inside) || unicode.IsSymbol(inside))
+		inWord := unicode.IsLetter(outside) || unicode.IsNumber(outside)
+		return inWord && (unicode.IsPunct(inside) || unicode.IsSymbol(inside))
 	}
 	first, last := utf8.DecodeRuneInString, utf8.DecodeLastRuneInString
 	atStart := clash(edge(n.PrevSibling, last), edge(n.FirstChild, first))

@@ -50,7 +50,8 @@ func TestKeysAreRemovedInAnySpellingAndAtAnyDepth(t *testing.T) {
 	} {
 		file, err := Parse([]byte(text), utc)
 		got := file.Over(old)
-		if err != nil || got.Summary+got.Byline != "" || len(got.Tags) > 0 || got.Extra != "cover:\n  alt: A\nweight: 3\n" {
+		if err != nil || got.Summary+got.Byline != "" || len(got.Tags) > 0 ||
+			got.Extra != "cover:\n  alt: A\nweight: 3\n" {
 			t.Errorf("%s gave %+v, %v", text, got, err)
 		}
 	}

@@ -20,18 +20,23 @@ func describe(f File) string {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "---\ntitle: Soup\ndate: 2021-03-04 23:30:00 -0800\ntags: [a, b c]\ndraft: true\n---\nHot.\n"
 	for name, text := range map[string]string{
-		"clean":         clean,
-		"BOM and CRLF":  "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-		"CR":            strings.ReplaceAll(clean, "\n", "\r"),
-		"UTF-16":        "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
-		"loose fences":  "\n" + strings.ReplaceAll(clean, "---\n", "--- \n"),
-		"capitals":      "---\nTitle: Soup\nDate: March 4, 2021 11:30 PM -08:00\nTags: a\nCategory: b c\nDraft: Yes\n...\nHot.",
-		"Jekyll's flag": "---\ntitle: Soup\npubDate: '2021-03-04T23:30-08:00'\ntags:\n- a\n- b c\npublished: false\n---\nHot.",
-		"TOML":          "+++\ntitle = 'Soup'\ndate = 2021-03-04T23:30:00-08:00\ndraft = true\n[taxonomies]\ntags = ['a', 'b c']\n+++\nHot.",
-		"JSON":          "{\n\t\"title\": \"Soup\", \"date\": \"2021-03-04T23:30:00-08:00\", \"tags\": [\"a\", \"b c\"], \"draft\": true\n}\nHot.",
+		"clean":        clean,
+		"BOM and CRLF": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":           strings.ReplaceAll(clean, "\n", "\r"),
+		"UTF-16":       "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
+		"loose fences": "\n" + strings.ReplaceAll(clean, "---\n", "--- \n"),
+		"capitals": "---\nTitle: Soup\nDate: March 4, 2021 11:30 PM -08:00\n" +
+			"Tags: a\nCategory: b c\nDraft: Yes\n...\nHot.",
+		"Jekyll's flag": "---\ntitle: Soup\npubDate: '2021-03-04T23:30-08:00'\n" +
+			"tags:\n- a\n- b c\npublished: false\n---\nHot.",
+		"TOML": "+++\ntitle = 'Soup'\ndate = 2021-03-04T23:30:00-08:00\ndraft = true\n" +
+			"[taxonomies]\ntags = ['a', 'b c']\n+++\nHot.",
+		"JSON": "{\n\t\"title\": \"Soup\", \"date\": \"2021-03-04T23:30:00-08:00\", " +
+			"\"tags\": [\"a\", \"b c\"], \"draft\": true\n}\nHot.",
 	} {
 		f, err := Parse([]byte(text), utc)
-		if want := `Soup|2021-03-04T23:30:00-08:00|["a" "b c"]|draft|Hot.`; err != nil || describe(f) != want || f.Extra != "" {
+		if want := `Soup|2021-03-04T23:30:00-08:00|["a" "b c"]|draft|Hot.`; err != nil || describe(f) != want ||
+			f.Extra != "" {
 			t.Errorf("%s: got %s, %q, %v", name, describe(f), f.Extra, err)
 		}
 	}
@@ -77,7 +82,8 @@ func TestRulesAreNotFrontMatter(t *testing.T) {
 
 func TestHeading(t *testing.T) {
 	for body, want := range map[string]string{
-		"\n# Soup #\ntext": "Soup", "Soup\r\n====\r\n": "Soup", "# Soup\rtext\r": "Soup", "Intro\n\n## C#\n": "C#", "```sh\n# comment\n```": "", "#hashtag": "",
+		"\n# Soup #\ntext": "Soup", "Soup\r\n====\r\n": "Soup", "# Soup\rtext\r": "Soup",
+		"Intro\n\n## C#\n": "C#", "```sh\n# comment\n```": "", "#hashtag": "",
 	} {
 		if got := Heading(body); got != want {
 			t.Errorf("%q: got %q", body, got)
@@ -86,11 +92,18 @@ func TestHeading(t *testing.T) {
 }
 
 func drawPost(t *rapid.T) model.Post {
-	text := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{`Soup: a "hot" take`, "no", "1.0", "null", "- a", "a\n---\nb", " a "}))
+	text := rapid.OneOf(
+		rapid.String(),
+		rapid.SampledFrom([]string{`Soup: a "hot" take`, "no", "1.0", "null", "- a", "a\n---\nb", " a "}),
+	)
 	post := model.Post{Body: text.Draw(t, "body")}
 	post.Title, post.Summary = text.Draw(t, "title"), text.Draw(t, "summary")
 	post.Tags = model.CleanTags(rapid.SliceOfN(text, 0, 3).Draw(t, "tags"))
-	post.Date = time.UnixMilli(rapid.Int64Range(0, 1.7e12).Draw(t, "date")).In(time.FixedZone("", 900*rapid.IntRange(-40, 40).Draw(t, "zone")))
+	post.Date = time.UnixMilli(
+		rapid.Int64Range(0, 1.7e12).Draw(t, "date"),
+	).In(
+		time.FixedZone("", 900*rapid.IntRange(-40, 40).Draw(t, "zone")),
+	)
 	post.Status = rapid.SampledFrom([]model.Status{model.Draft, model.Published}).Draw(t, "status")
 	return post
 }
@@ -107,15 +120,18 @@ func TestAPostSurvivesItsFile(t *testing.T) {
 }
 
 var originals = []string{
-	"\ufeff---\r\n# Mine.\r\nTitle:   'Soup'\r\n\r\ncategories:\r\n  - food\r\ntags: [a,b]\r\n# Last.\r\nweight: 3 # light\r\n---\r\nHot.\r\n",
-	"+++\ntitle = \"Soup\"\ndescription = '''\nLong'''\n\n[taxonomies]\ntags = [\n  \"a\",\n]\n[extra]\nweight = 3\n+++\nHot.\n",
+	"\ufeff---\r\n# Mine.\r\nTitle:   'Soup'\r\n\r\ncategories:\r\n  - food\r\ntags: [a,b]\r\n" +
+		"# Last.\r\nweight: 3 # light\r\n---\r\nHot.\r\n",
+	"+++\ntitle = \"Soup\"\ndescription = '''\nLong'''\n\n" +
+		"[taxonomies]\ntags = [\n  \"a\",\n]\n[extra]\nweight = 3\n+++\nHot.\n",
 	"{\n    \"title\": \"Soup\",\n    \"weight\":   3\n}\nHot.\n",
 	"Hot.\n",
 }
 
 func TestRewritingChangesOnlyWhatChanged(t *testing.T) {
 	for i, want := range []string{
-		"\ufeff---\r\n# Mine.\r\nTitle: Stew\r\n\r\ncategories:\r\n  - food\r\ntags: [a,b]\r\n# Last.\r\nweight: 3 # light\r\n---\r\nHot.\r\n",
+		"\ufeff---\r\n# Mine.\r\nTitle: Stew\r\n\r\ncategories:\r\n  - food\r\ntags: [a,b]\r\n" +
+			"# Last.\r\nweight: 3 # light\r\n---\r\nHot.\r\n",
 		strings.Replace(originals[1], `"Soup"`, "'Stew'", 1),
 		strings.Replace(originals[2], "Soup", "Stew", 1),
 		"---\ntitle: Stew\n---\nHot.\n",

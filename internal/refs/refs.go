@@ -78,7 +78,8 @@ func In(post model.Post) (refs []string) {
 		return ast.WalkContinue, nil
 	})
 	for _, tag := range tags.FindAllString(post.Body, -1) {
-		if !strings.Contains(expanded, tag) && !strings.Contains(tag, "/*") { // a tag in code, or an escaped one, is an example
+		// A tag in code, or an escaped one, is only an example.
+		if !strings.Contains(expanded, tag) && !strings.Contains(tag, "/*") {
 			addAll(attribute, tag)
 		}
 	}

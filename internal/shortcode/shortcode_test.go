@@ -13,8 +13,9 @@ var examples = map[string]string{
 	`[x]({{< relref "/blog/soup/index.md#stock" >}})`:                           `[x](post:soup#stock)`,
 	`[x]({{ site.baseurl }}{% post_url 2020-01-02-soup %})`:                     `[x](post:soup)`,
 	"{% highlight go %}\n{{< x >}}\n{% endhighlight %}\n{% y %}":                "~~~~go\n{{< x >}}\n~~~~\n‹y›",
-	`{{< youtube abc >}}`:                                 `[▶ Video on YouTube](<https://www.youtube.com/watch?v=abc>)`,
-	`{{ youtube(id="abc") }}`:                             `[▶ Video on YouTube](<https://www.youtube.com/watch?v=abc>)`,
+	`{{< youtube abc >}}`:     `[▶ Video on YouTube](<https://www.youtube.com/watch?v=abc>)`,
+	`{{ youtube(id="abc") }}`: `[▶ Video on YouTube](<https://www.youtube.com/watch?v=abc>)`,
+
 	`[caption id="a" caption="Cat"]![](c.png)[/caption]`:  `![](c.png)<br>*Cat*`,
 	"{{% note\n a=1 %}}Hi{{% /note %}}":                   "‹note›\nHi",
 	"`{{< a >}}` and\n```\n{% b %}\n```\n{{</* c */>}}":   "`{{< a >}}` and\n```\n{% b %}\n```\n{{< c >}}",

@@ -2,16 +2,13 @@
 package wordpress
 
 import (
-	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"html"
 	"io"
 	"iter"
-	"net/url"
 	"strings"
-	"time"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
@@ -91,138 +88,96 @@ const maxItemBytes = 64 << 20
 // Read yields the posts. An error that isn't one post's ends them.
 func Read(r io.Reader) iter.Seq2[Item, error] {
 	return func(yield func(Item, error) bool) {
-		limited := &io.LimitedReader{R: transform.NewReader(r, unicode.BOMOverride(transform.Nop)), N: maxItemBytes}
-		decoder := xml.NewDecoder(withoutControls{limited})
-		decoder.Strict, decoder.Entity, decoder.CharsetReader = false, xml.HTMLEntity, func(label string, input io.Reader) (io.Reader, error) {
-			if strings.HasPrefix(strings.ToLower(label), "utf-16") { // the mark has said so already
-				return input, nil
-			}
-			return charset.NewReaderLabel(label, input)
-		}
-		site, names, isExport := "", map[string]string{}, false
+		e := newExport(r)
 		for {
-			token, err := decoder.Token()
-			start, _ := token.(xml.StartElement)
-			limited.N = maxItemBytes
-			switch start.Name.Local {
-			case "wxr_version":
-				isExport = true
-			case "base_blog_url":
-				err = decoder.DecodeElement(&site, &start)
-			case "author":
-				var author struct {
-					Login string `xml:"author_login"`
-					Name  string `xml:"author_display_name"`
-				}
-				err = decoder.DecodeElement(&author, &start)
-				names[author.Login] = html.UnescapeString(author.Name)
-			case "item":
-				var it item
-				line, _ := decoder.InputPos()
-				if err = decoder.DecodeElement(&it, &start); err == nil && (it.Type == "post" || it.Type == "page") {
-					isExport = true
-					post, problem := it.convert(site, names)
-					if problem != nil {
-						problem = fmt.Errorf("line %d: %w", line, problem)
-					}
-					if !yield(post, problem) {
-						return
-					}
-				}
-			}
-			if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-				err = fmt.Errorf("line %d: invalid XML: %s", syntax.Line, syntax.Msg)
-			}
-			if errors.Is(err, io.EOF) && !isExport {
-				err = errors.New("it is no WordPress export")
+			it, line, err := e.next()
+			if errors.Is(err, io.EOF) && e.recognised {
+				return
 			}
 			if err != nil {
-				if !errors.Is(err, io.EOF) {
-					yield(Item{}, err)
-				}
+				yield(Item{}, explain(err))
+				return
+			}
+			converted, err := it.convert(e.site, e.names)
+			if err != nil {
+				err = fmt.Errorf("line %d: %w", line, err)
+			}
+			if !yield(converted, err) {
 				return
 			}
 		}
 	}
 }
 
-func (it item) convert(site string, names map[string]string) (Item, error) {
-	post := model.Post{Head: model.Head{Title: html.UnescapeString(it.Title), Byline: cmp.Or(names[it.Creator], it.Creator)}}
-	name, _ := url.PathUnescape(it.Name)
-	post.Slug = cmp.Or(model.SlugFor(name), model.Slugify(post.Title), model.Slugify("post "+it.ID))
-	result := Item{Key: "wordpress:" + site + "#" + cmp.Or(it.ID, it.GUID+it.Title)}
-	for _, category := range it.Categories {
-		if category.Domain != "post_format" && category.Domain != "language" && category.Domain != "post_translations" {
-			post.Tags = append(post.Tags, html.UnescapeString(category.Name))
-		}
+func explain(err error) error {
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: invalid XML: %s", syntax.Line, syntax.Msg)
 	}
-	var err error
-	for _, encoded := range it.Encoded {
-		if len(encoded.HTML) > 8*model.MaxBodyBytes {
-			err = fmt.Errorf("the text is far over the limit of %d bytes", model.MaxBodyBytes)
-		} else if !strings.Contains(encoded.XMLName.Space, "excerpt") {
-			post.Body, err = markdown(encoded.HTML)
-		} else if excerpt, _ := markdown(encoded.HTML); model.CheckChars("", excerpt, model.MaxSummaryChars) == nil {
-			post.Summary = strings.TrimSpace(excerpt)
-		}
+	if errors.Is(err, io.EOF) {
+		return errors.New("it is no WordPress export")
 	}
-	post.Tags, post.Date = model.CleanTags(post.Tags), date(it.Date, it.GMT)
-	result.Sum = model.SHA256(fmt.Appendf(nil, "%v %s %v", post, it.Status, it.Password != ""))[:24]
-	if result.Undated = post.Date.IsZero(); result.Undated {
-		post.Date = model.StoredDate(time.Now())
-	}
-	switch post.Status = model.Draft; {
-	case it.Type == "page":
-		result.Skip = "it is a page"
-	case it.Status == "trash" || it.Status == "auto-draft":
-		result.Skip = "its status is " + it.Status
-	case it.Password != "":
-		result.Notes = append(result.Notes, "it had a password, so it stays a draft")
-	case it.Status == "publish":
-		post.Publish(time.Now())
-	case it.Status == "future":
-		post.Status = model.Scheduled
-	case result.Undated:
-		post.Status = model.Undated
-	case it.Status != "draft":
-		result.Notes = append(result.Notes, "its status was "+it.Status+", so it stays a draft")
-	}
-	if link, err := url.Parse(it.Link); err == nil && link.RawQuery == "" && len(link.Path) > 1 {
-		result.Address = link.Path
-	}
-	result.Post = post
-	result.addComments(it)
-	return result, err
+	return err
 }
 
-func (result *Item) addComments(it item) {
-	for _, c := range it.Comments {
-		if c.Approved != "1" || c.Type != "" && c.Type != "comment" {
-			continue
+// export is a file that is being read, and what it has said of its site so far.
+type export struct {
+	limited *io.LimitedReader
+	decoder *xml.Decoder
+	// recognised is set once the file has shown that it is an export.
+	recognised bool
+	site       string
+	// names gives each author's name by login.
+	names map[string]string
+}
+
+func newExport(r io.Reader) *export {
+	limited := &io.LimitedReader{R: transform.NewReader(r, unicode.BOMOverride(transform.Nop)), N: maxItemBytes}
+	decoder := xml.NewDecoder(withoutControls{limited})
+	decoder.Strict = false
+	decoder.Entity = xml.HTMLEntity
+	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
+		if strings.HasPrefix(strings.ToLower(label), "utf-16") { // already decoded, by its byte-order mark
+			return input, nil
 		}
-		text, err := markdown(c.HTML[:min(len(c.HTML), 8*model.MaxNoteBytes)])
-		at := date(c.Date, c.GMT)
-		// Some people give their address as their name.
-		name, _, _ := strings.Cut(html.UnescapeString(c.Author), "@")
-		note := model.Note{ID: model.TimeID(at, fmt.Sprintf("%010d", c.ID)), Byline: name, At: at, Text: strings.TrimSpace(text)}
-		if err = cmp.Or(err, note.Check()); err != nil {
-			result.Notes = append(result.Notes, fmt.Sprintf("comment %d is left out: %v", c.ID, err))
-		} else {
-			result.Comments = append(result.Comments, Comment{note, max(1, c.ID)})
+		return charset.NewReaderLabel(label, input)
+	}
+	return &export{limited: limited, decoder: decoder, names: map[string]string{}}
+}
+
+// next returns the next post or page, and the line on which it starts.
+func (e *export) next() (item, int, error) {
+	for {
+		token, err := e.decoder.Token()
+		start, _ := token.(xml.StartElement)
+		line, _ := e.decoder.InputPos()
+		e.limited.N = maxItemBytes
+		var it item
+		switch start.Name.Local {
+		case "wxr_version":
+			e.recognised = true
+		case "base_blog_url":
+			err = e.decoder.DecodeElement(&e.site, &start)
+		case "author":
+			err = e.readAuthor(start)
+		case "item":
+			err = e.decoder.DecodeElement(&it, &start)
+		}
+		if err != nil {
+			return item{}, 0, err
+		}
+		if it.Type == "post" || it.Type == "page" {
+			e.recognised = true
+			return it, line, nil
 		}
 	}
 }
 
-// date finds the site's offset in the difference between its two clocks.
-func date(local, gmt string) time.Time {
-	shown, err := model.ParseDate(local, time.UTC)
-	universal, gmtErr := model.ParseDate(gmt, time.UTC)
-	switch offset := shown.Sub(universal).Round(time.Minute); {
-	case err != nil:
-		return universal
-	case gmtErr != nil || offset.Abs() > 15*time.Hour:
-		return shown
-	default:
-		return model.StoredDate(shown.Add(-offset).In(time.FixedZone("", int(offset.Seconds()))))
+func (e *export) readAuthor(start xml.StartElement) error {
+	var author struct {
+		Login string `xml:"author_login"`
+		Name  string `xml:"author_display_name"`
 	}
+	err := e.decoder.DecodeElement(&author, &start)
+	e.names[author.Login] = html.UnescapeString(author.Name)
+	return err
 }

@@ -47,7 +47,14 @@ func TestWrappingLosesNothingAndOverflowsNever(t *testing.T) {
 func TestCleanTextHasNoControls(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")) + rapid.String().Draw(t, "text")
-		if got := Clean(text) + strings.ReplaceAll(CleanLines(text), "\n", ""); strings.ContainsFunc(got, unicode.IsControl) || strings.ToValidUTF8(got, "") != got {
+		if got := Clean(
+			text,
+		) + strings.ReplaceAll(
+			CleanLines(text),
+			"\n",
+			"",
+		); strings.ContainsFunc(got, unicode.IsControl) ||
+			strings.ToValidUTF8(got, "") != got {
 			t.Fatalf("got %q", got)
 		}
 	})

@@ -68,15 +68,49 @@ func TestEveryRowOfALinkLeadsToAllOfIt(t *testing.T) {
 }
 
 var pieces = rapid.SampledFrom([]string{
-	"word ", "春夏秋冬", "\n", "\n\n", "# ", "> ", "- ", "1. ", "[ ] ", "    ", "\t", "*", "**", "~~", "`", "```go\n", "---\n", "| a | b |\n|-|-|\n", "|",
-	"[", "](http://x/\x1b\a)", "![", "[^1]", "[^1]: ", ": ", "<br>", "<div>", "<a href='\x1b]'>", "&#27;", "&#x9b;", "\x1b[2J", "\u009b", "\\", "{{< x >}}", "a@b.cd",
+	"word ",
+	"春夏秋冬",
+	"\n",
+	"\n\n",
+	"# ",
+	"> ",
+	"- ",
+	"1. ",
+	"[ ] ",
+	"    ",
+	"\t",
+	"*",
+	"**",
+	"~~",
+	"`",
+	"```go\n",
+	"---\n",
+	"| a | b |\n|-|-|\n",
+	"|",
+	"[",
+	"](http://x/\x1b\a)",
+	"![",
+	"[^1]",
+	"[^1]: ",
+	": ",
+	"<br>",
+	"<div>",
+	"<a href='\x1b]'>",
+	"&#27;",
+	"&#x9b;",
+	"\x1b[2J",
+	"\u009b",
+	"\\",
+	"{{< x >}}",
+	"a@b.cd",
 })
 
 func TestAnyPostIsOnlyTextAndFits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		body, width := strings.Join(rapid.SliceOf(pieces).Draw(t, "body"), ""), rapid.IntRange(4, 60).Draw(t, "width")
 		for _, row := range render(t, body, width).Rows {
-			if strings.ContainsFunc(row.Text, unicode.IsControl) || text.Width(row.Text) > width || text.Parse(row.String()).Text != row.Text {
+			if strings.ContainsFunc(row.Text, unicode.IsControl) || text.Width(row.Text) > width ||
+				text.Parse(row.String()).Text != row.Text {
 				t.Fatalf("got the row %q", row.String())
 			}
 		}
