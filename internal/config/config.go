@@ -2,7 +2,6 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -18,7 +17,6 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/pelletier/go-toml/v2"
 
-	"billet/internal/disk"
 	"billet/internal/plain"
 	"billet/model"
 	"billet/storage"
@@ -81,55 +79,89 @@ func (f Folders) Load() (Config, error) {
 }
 
 func (f Folders) withDefaults(c Config) Config {
-	c.Store, c.Author = cmp.Or(c.Store, Local), cmp.Or(c.Author, model.DefaultOwner)
-	c.Theme, c.Editor, c.Spelling = cmp.Or(c.Theme, Themes[0]), cmp.Or(c.Editor, Editors[0]), cmp.Or(c.Spelling, Spellings[0])
+	c.Store = cmp.Or(c.Store, Local)
+	c.Author = cmp.Or(c.Author, model.DefaultOwner)
+	c.Theme = cmp.Or(c.Theme, Themes[0])
+	c.Editor = cmp.Or(c.Editor, Editors[0])
+	c.Spelling = cmp.Or(c.Spelling, Spellings[0])
 	stores := map[string]string{Local: "sqlite:" + filepath.Join(f.Data, "blog.db")}
 	maps.Copy(stores, c.Stores)
 	c.Stores = stores
 	return c
 }
 
+// read returns the settings as the file has them, without defaults, and the file's text.
 func (f Folders) read() (c Config, text string, err error) {
 	data, err := os.ReadFile(f.File())
 	if errors.Is(err, fs.ErrNotExist) {
 		return c, "", nil
-	} else if err != nil {
-		return c, "", err
-	}
-	if text, err = plain.Text(data); err == nil {
-		c, err = parse(text)
 	}
 	if err != nil {
-		return c, text, fmt.Errorf("%s: %w; mend the file, or move it away to start afresh", f.File(), err)
+		return c, "", err
+	}
+	text, err = plain.Text(data)
+	if err != nil {
+		return c, text, f.damaged(err)
+	}
+	c, err = parse(text)
+	if err != nil {
+		return c, text, f.damaged(err)
 	}
 	return c, text, nil
 }
 
-func parse(text string) (c Config, err error) {
-	// The library's own messages quote the file, where passwords may stand.
-	err = toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&c)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return c, fmt.Errorf("line %d: there is no setting %q", line, strings.Join(unknown.Errors[0].Key(), "."))
-	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return c, fmt.Errorf("line %d: %s", line, strings.TrimPrefix(bad.Error(), "toml: "))
-	} else if err != nil {
-		return c, err
-	}
-	err = cmp.Or(oneOf("theme", &c.Theme, Themes), oneOf("editor", &c.Editor, Editors), oneOf("spelling", &c.Spelling, Spellings))
-	for name := range c.Stores {
-		err = cmp.Or(err, CheckName(name))
-	}
-	if c.Author = strings.ToLower(c.Author); c.Author != "" {
-		err = cmp.Or(err, model.CheckHandle(c.Author))
-	}
-	return c, err
+func (f Folders) damaged(err error) error {
+	return fmt.Errorf("%s: %w; mend the file, or move it away to start afresh", f.File(), err)
 }
 
-func oneOf(setting string, value *string, choices []string) error {
-	if *value = strings.ToLower(strings.TrimSpace(*value)); *value != "" && !slices.Contains(choices, *value) {
-		return fmt.Errorf("%s is %s, not %q", setting, strings.Join(choices, " or "), *value)
+func parse(text string) (c Config, _ error) {
+	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&c); err != nil {
+		return c, describeTOMLError(err)
+	}
+	c.Theme = strings.ToLower(strings.TrimSpace(c.Theme))
+	c.Editor = strings.ToLower(strings.TrimSpace(c.Editor))
+	c.Spelling = strings.ToLower(strings.TrimSpace(c.Spelling))
+	c.Author = strings.ToLower(c.Author)
+	return c, c.check()
+}
+
+// describeTOMLError names the line. The library's own messages quote the file, where passwords may stand.
+func describeTOMLError(err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return fmt.Errorf("line %d: there is no setting %q", line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := bad.Position()
+		return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(bad.Error(), "toml: "))
+	}
+	return err
+}
+
+// check returns the first setting that is wrong.
+func (c Config) check() error {
+	err := cmp.Or(
+		oneOf("theme", c.Theme, Themes),
+		oneOf("editor", c.Editor, Editors),
+		oneOf("spelling", c.Spelling, Spellings),
+	)
+	if err != nil {
+		return err
+	}
+	for name := range c.Stores {
+		if err := CheckName(name); err != nil {
+			return err
+		}
+	}
+	if c.Author == "" {
+		return nil
+	}
+	return model.CheckHandle(c.Author)
+}
+
+func oneOf(setting, value string, choices []string) error {
+	if value != "" && !slices.Contains(choices, value) {
+		return fmt.Errorf("%s is %s, not %q", setting, strings.Join(choices, " or "), value)
 	}
 	return nil
 }
@@ -143,62 +175,6 @@ func CheckName(name string) error {
 		return errors.New("a store's name is up to 40 letters, digits, spaces, dots, hyphens and underscores")
 	}
 	return nil
-}
-
-// Change applies a change to the file as it is now, since another billet may
-// have written it, and returns the settings. A damaged file is left alone.
-func (f Folders) Change(change func(*Config)) (Config, error) {
-	before, text, err := f.read()
-	if err != nil {
-		return Config{}, err
-	}
-	after := before
-	after.Stores = map[string]string{}
-	maps.Copy(after.Stores, before.Stores)
-	change(&after)
-	fresh, err := toml.Marshal(after)
-	if err != nil {
-		return Config{}, err
-	}
-	// Changing the lines in place keeps the user's comments. It is only as good
-	// as it reads back, since TOML has other ways to write the same thing.
-	data := []byte(patch(text, before, after))
-	if patched, err := parse(string(data)); err != nil {
-		data = fresh
-	} else if again, _ := toml.Marshal(patched); !bytes.Equal(again, fresh) {
-		data = fresh
-	}
-	if err := disk.ReplacePrivate(f.File(), data); err != nil {
-		return Config{}, fmt.Errorf("the settings can't be saved: %w", err)
-	}
-	return f.withDefaults(after), nil
-}
-
-func patch(text string, before, after Config) string {
-	for table, values := range after.texts() {
-		old := before.texts()[table]
-		keys := append(slices.Collect(maps.Keys(old)), slices.Collect(maps.Keys(values))...)
-		slices.Sort(keys)
-		for _, key := range slices.Compact(keys) {
-			if values[key] != old[key] {
-				line := ""
-				if values[key] != "" {
-					line = plain.TOMLLine(key, values[key])
-				}
-				text = plain.SetTOML(text, table, key, line)
-			}
-		}
-	}
-	return text
-}
-
-// texts returns the settings that billet itself changes, by table and key.
-func (c Config) texts() map[string]map[string]string {
-	return map[string]map[string]string{
-		"":       {"store": c.Store, "author": c.Author, "theme": c.Theme, "editor": c.Editor, "spelling": c.Spelling},
-		"stores": c.Stores,
-		"site":   {"title": c.Site.Title, "description": c.Site.Description, "language": c.Site.Language, "base_url": c.Site.BaseURL},
-	}
 }
 
 // Names returns the stores' names, the local one first.
@@ -216,5 +192,6 @@ func (c Config) Resolve(store string) (name, url string, err error) {
 	if url, ok := c.Stores[store]; ok {
 		return store, url, nil
 	}
-	return "", "", fmt.Errorf("no store is called %q; give a URL such as sqlite:blog.db, or one of: %s", store, strings.Join(c.Names(), ", "))
+	const format = "no store is called %q; give a URL such as sqlite:blog.db, or one of: %s"
+	return "", "", fmt.Errorf(format, store, strings.Join(c.Names(), ", "))
 }

@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"strings"
 
 	"billet/storage"
 )
@@ -49,20 +48,22 @@ func (c Config) nameFor(store *storage.Store) (name string, known bool) {
 			return name, true
 		}
 	}
-	for n := 1; ; n++ {
-		name = strings.TrimSuffix(fmt.Sprint(store.Address.Scheme, "-", n), "-1")
-		if c.Stores[name] == "" {
-			return name, false
-		}
+	name = store.Address.Scheme
+	for n := 2; c.Stores[name] != ""; n++ {
+		name = fmt.Sprintf("%s-%d", store.Address.Scheme, n)
 	}
+	return name, false
 }
 
 // Find returns the name of the store that a URL leads to, since that has any
 // password, or else the URL itself.
 func (c Config) Find(engines storage.Engines, url string) (nameOrURL string) {
 	address, err := engines.Parse(url)
+	if err != nil {
+		return url
+	}
 	for _, name := range c.Names() {
-		if err == nil && address.Is(c.Stores[name]) {
+		if address.Is(c.Stores[name]) {
 			return name
 		}
 	}

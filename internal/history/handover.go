@@ -24,10 +24,10 @@ import (
 // tells whether an editor still has it open.
 const handoverLife = 30 * 24 * time.Hour
 
-// Handover is a post's file for another editor, in a folder of its own. Beside
-// it lie the text that it stands for and a sum of what billet last took from
-// it, so that whatever is saved after that can be offered. Like a slot, it is
-// locked while its screen is open.
+// Handover is a post's file for an external editor, in a folder of its own. Beside it
+// are the text that it was made from and a hash of the content that billet last read
+// from it, so that anything saved later can be offered to the author. Like a Slot, it
+// is locked while its screen is open.
 type Handover struct {
 	Path string
 
@@ -41,7 +41,7 @@ func handoverAt(path string) *Handover {
 }
 
 func (f *Handover) textPath() string { return f.beside(".json") }
-func (f *Handover) sumPath() string  { return f.beside(".sum") }
+func (f *Handover) hashPath() string { return f.beside(".sum") }
 
 func (f *Handover) beside(extension string) string {
 	return filepath.Join(filepath.Dir(f.Path), "."+filepath.Base(f.Path)+extension)
@@ -58,17 +58,7 @@ func (h *History) HandOver(text Unsaved) (*Handover, []byte, error) {
 
 	name := cmp.Or(model.SlugFor(post.Slug), "post") + ".md"
 	f := handoverAt(filepath.Join(h.dir, "editing", model.NewID()[:8], name))
-	err := os.MkdirAll(filepath.Dir(f.Path), 0o700)
-	if err == nil {
-		_, err = f.lock.TryLock()
-	}
-	if err == nil {
-		err = f.Taken(data, text)
-	}
-	if err == nil {
-		err = disk.ReplacePrivate(f.Path, data)
-	}
-	if err != nil {
+	if err := f.create(data, text); err != nil {
 		f.Close()
 		return nil, nil, err
 	}
@@ -83,11 +73,12 @@ func (f *Handover) Taken(data []byte, text Unsaved) error {
 	if f.closed {
 		return nil
 	}
-	text.Format, text.At = format, time.Now()
+	text.Format = format
+	text.At = time.Now()
 	if err := write(f.textPath(), text); err != nil {
 		return err
 	}
-	return disk.ReplacePrivate(f.sumPath(), []byte(model.SHA256(data)))
+	return disk.ReplacePrivate(f.hashPath(), []byte(model.SHA256(data)))
 }
 
 // Close gives the file up. What is saved there and not taken is offered at the next start.
@@ -98,13 +89,13 @@ func (f *Handover) Close() {
 	_ = f.lock.Unlock()
 }
 
-// addHandedOver moves into slots what was saved in the files that no screen follows.
+// addHandedOver moves into slots what was saved in the files that no open screen watches.
 func (h *History) addHandedOver(left []Left) (_ []Left, err error) {
 	dir := filepath.Join(h.dir, "editing")
 	files, _ := fs.Glob(os.DirFS(dir), "*/[^.]*.md")
 	for _, name := range files {
 		f := handoverAt(filepath.Join(dir, name))
-		if mine, lockErr := f.lock.TryLock(); !mine && lockErr == nil {
+		if !claim(f.lock) {
 			continue
 		}
 		var untaken error
@@ -117,6 +108,7 @@ func (h *History) addHandedOver(left []Left) (_ []Left, err error) {
 	return left, err
 }
 
+// addFile adds a file's text to left, in a slot, if it has changed since billet last read it.
 func (h *History) addFile(left []Left, f *Handover) ([]Left, error) {
 	info, err := os.Stat(f.Path)
 	if err != nil {
@@ -126,15 +118,15 @@ func (h *History) addFile(left []Left, f *Handover) ([]Left, error) {
 	if err != nil {
 		return left, err
 	}
-	was, unknown := read[Unsaved](f.textPath())
-	taken, _ := os.ReadFile(f.sumPath())
+	was, unreadable := read[Unsaved](f.textPath())
+	taken, _ := os.ReadFile(f.hashPath())
 	if string(taken) == model.SHA256(data) || strings.TrimSpace(string(data)) == "" {
-		if unknown == nil && time.Since(was.At) > handoverLife {
+		if unreadable == nil && time.Since(was.At) > handoverLife {
 			f.remove()
 		}
 		return left, nil
 	}
-	if unknown != nil {
+	if unreadable != nil {
 		was = h.guessText(f, data)
 	}
 	text := was.changedTo(data)
@@ -144,8 +136,14 @@ func (h *History) addFile(left []Left, f *Handover) ([]Left, error) {
 	i := slices.IndexFunc(left, func(l Left) bool {
 		return l.Edit.Post.ID == was.Edit.Post.ID && l.Edit.Post.SameText(was.Edit.Post)
 	})
-	if i < 0 || h.Discard(left[i].Unsaved) != nil {
-		i, left = len(left), append(left, Left{Slot: h.NewSlot()})
+	if i >= 0 {
+		if err := h.Discard(left[i].Unsaved); err != nil {
+			i = -1 // it isn't in the history, so it keeps its slot
+		}
+	}
+	if i < 0 {
+		i = len(left)
+		left = append(left, Left{Slot: h.NewSlot()})
 	}
 	left[i].Unsaved = text
 	if err := left[i].Slot.writeAt(0, &text, text.At); err != nil {
@@ -171,10 +169,12 @@ func (u Unsaved) changedTo(data []byte) Unsaved {
 func (h *History) guessText(f *Handover, data []byte) Unsaved {
 	slug := strings.TrimSuffix(filepath.Base(f.Path), ".md")
 	text := Unsaved{Edit: blog.Edit{Post: model.NewPost()}}
-	if file, _ := postfile.Parse(data, postfile.Dialect{}); slug == "post" && file.Slug != slug {
+	file, _ := postfile.Parse(data, postfile.Dialect{})
+	if slug == "post" && file.Slug != slug {
 		return text // it had no slug yet
 	}
-	text.Edit.Slug, text.BySlug = slug, true
+	text.Edit.Slug = slug
+	text.BySlug = true
 	versions, _ := h.Latest() // those that can be read will do
 	if i := slices.IndexFunc(versions, func(v Version) bool { return v.Post.Slug == slug }); i >= 0 {
 		text.Store = versions[i].Store
@@ -184,11 +184,25 @@ func (h *History) guessText(f *Handover, data []byte) Unsaved {
 
 // remove leaves alone whatever else an editor has put in the folder.
 func (f *Handover) remove() {
-	if os.Remove(f.Path) != nil {
+	if err := os.Remove(f.Path); err != nil {
 		return
 	}
 	f.Close()
-	for _, path := range []string{f.textPath(), f.sumPath(), f.lock.Path(), filepath.Dir(f.Path)} {
+	for _, path := range []string{f.textPath(), f.hashPath(), f.lock.Path(), filepath.Dir(f.Path)} {
 		_ = os.Remove(path)
 	}
+}
+
+// create locks the file's folder, and writes the file last.
+func (f *Handover) create(data []byte, text Unsaved) error {
+	if err := os.MkdirAll(filepath.Dir(f.Path), 0o700); err != nil {
+		return err
+	}
+	if _, err := f.lock.TryLock(); err != nil {
+		return err
+	}
+	if err := f.Taken(data, text); err != nil {
+		return err
+	}
+	return disk.ReplacePrivate(f.Path, data)
 }

@@ -36,8 +36,8 @@ type History struct {
 	Discreet bool
 }
 
-// trouble returns an error as this history's author may see it.
-func (h *History) trouble(err error) error {
+// visibleError returns an error as this history's author may see it.
+func (h *History) visibleError(err error) error {
 	if err != nil && h.Discreet {
 		return errors.New("the server's disk has failed; tell the blog's owner")
 	}
@@ -57,7 +57,7 @@ func BeingWritten(dataDir string) map[string]bool {
 	ids := map[string]bool{}
 	for _, root := range append(subfolders(filepath.Join(dataDir, "ssh")), dataDir) {
 		for _, author := range subfolders(filepath.Join(root, "history")) {
-			for _, name := range names(filepath.Join(author, "unsaved")) {
+			for _, name := range jsonFiles(filepath.Join(author, "unsaved")) {
 				text, _ := read[Unsaved](filepath.Join(author, "unsaved", name)) // a damaged one is of no post
 				ids[text.Edit.Post.ID] = true
 			}
@@ -75,16 +75,19 @@ type Version struct {
 	Post   model.Post `json:"post"`
 }
 
-// Keep implements storage.History.
+// Keep implements blog.History. A found version is kept only once.
 func (h *History) Keep(store string, event blog.Event, post model.Post) error {
-	dir, suffix := h.postDir(post.ID), "-"+safe(string(post.Rev))+".json"
-	if event == blog.Found && slices.ContainsFunc(names(dir), func(name string) bool { return strings.HasSuffix(name, suffix) }) {
+	dir := h.postDir(post.ID)
+	suffix := "-" + safeName(string(post.Rev)) + ".json"
+	sameRevision := func(name string) bool { return strings.HasSuffix(name, suffix) }
+	if event == blog.Found && slices.ContainsFunc(jsonFiles(dir), sameRevision) {
 		return nil
 	}
-	v := Version{format, time.Now(), store, event, post}
-	err := write(filepath.Join(dir, v.At.UTC().Format("20060102T150405.000000000")+suffix), v)
+	v := Version{Format: format, At: time.Now(), Store: store, Event: event, Post: post}
+	name := v.At.UTC().Format("20060102T150405.000000000") + suffix
+	err := write(filepath.Join(dir, name), v)
 	if err != nil {
-		err = fmt.Errorf("the local history can't be written: %w", h.trouble(err))
+		err = fmt.Errorf("the local history can't be written: %w", h.visibleError(err))
 		h.Warn(err)
 	}
 	return err
@@ -94,11 +97,11 @@ func (h *History) Keep(store string, event blog.Event, post model.Post) error {
 func (h *History) Versions(postID string) ([]Version, error) {
 	dir := h.postDir(postID)
 	var paths []string
-	for _, name := range slices.Backward(names(dir)) {
+	for _, name := range slices.Backward(jsonFiles(dir)) {
 		paths = append(paths, filepath.Join(dir, name))
 	}
 	versions, err := readAll(paths)
-	return versions, h.trouble(err)
+	return versions, h.visibleError(err)
 }
 
 // Latest returns the last version of every post, deleted ones too, newest first.
@@ -109,29 +112,29 @@ func (h *History) Latest() ([]Version, error) {
 	}
 	var paths []string
 	for _, post := range posts {
-		if versions := names(h.postDir(post.Name())); len(versions) > 0 {
+		if versions := jsonFiles(h.postDir(post.Name())); len(versions) > 0 {
 			paths = append(paths, filepath.Join(h.postDir(post.Name()), versions[len(versions)-1]))
 		}
 	}
 	latest, unread := readAll(paths)
 	slices.SortFunc(latest, func(a, b Version) int { return b.At.Compare(a.At) })
-	return latest, h.trouble(errors.Join(err, unread))
+	return latest, h.visibleError(errors.Join(err, unread))
 }
 
-func (h *History) postDir(id string) string { return filepath.Join(h.dir, "posts", safe(id)) }
+func (h *History) postDir(id string) string { return filepath.Join(h.dir, "posts", safeName(id)) }
 
-// safe keeps a name that came from a store from leading out of the folder.
-func safe(name string) string {
+// safeName keeps a name that came from a store from leading out of the folder.
+func safeName(name string) string {
 	return strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '-' {
+		if ('a' <= r && r <= 'z') || ('0' <= r && r <= '9') || r == '-' {
 			return r
 		}
 		return '_'
 	}, name)
 }
 
-// names returns the JSON files in a folder, in order.
-func names(dir string) (found []string) {
+// jsonFiles returns the JSON files in a folder, in order.
+func jsonFiles(dir string) (found []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), ".json") {
@@ -145,7 +148,8 @@ func names(dir string) (found []string) {
 func readAll(paths []string) (versions []Version, err error) {
 	for _, path := range paths {
 		v, unread := read[Version](path)
-		if err = errors.Join(err, unread); unread == nil {
+		err = errors.Join(err, unread)
+		if unread == nil {
 			versions = append(versions, v)
 		}
 	}

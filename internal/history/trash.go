@@ -37,7 +37,7 @@ func subfolders(dir string) (paths []string) {
 	return paths
 }
 
-// NewBin implements storage.Trash.
+// NewBin implements change.Trash.
 func (h *History) NewBin(store *storage.Store, cause string) change.Bin {
 	return discreetBin{h.Trash.NewBin(store, cause), h}
 }
@@ -47,7 +47,9 @@ type discreetBin struct {
 	of *History
 }
 
-func (b discreetBin) Keep(things []change.Trashed) error { return b.of.trouble(b.Bin.Keep(things)) }
+func (b discreetBin) Keep(things []change.Trashed) error {
+	return b.of.visibleError(b.Bin.Keep(things))
+}
 
 // Trashed returns the items that were taken from a blog, the newest first.
 func (h *History) Trashed(ctx context.Context, b *blog.Blog) ([]trash.Item, error) {
@@ -59,15 +61,17 @@ func (h *History) Trashed(ctx context.Context, b *blog.Blog) ([]trash.Item, erro
 		}
 		return !ours[it.URL]
 	})
-	return items, h.trouble(err)
+	return items, h.visibleError(err)
 }
 
 // Restore is trash.Restore, with errors that this history's author may see.
-func (h *History) Restore(ctx context.Context, b *blog.Blog, choice trash.Choice, private bool) ([]trash.Outcome, error) {
+func (h *History) Restore(
+	ctx context.Context, b *blog.Blog, choice trash.Choice, private bool,
+) ([]trash.Outcome, error) {
 	var outcomes []trash.Outcome
 	err := trash.Restore(ctx, b, choice, private, func(o trash.Outcome) { outcomes = append(outcomes, o) })
 	if _, ofDisk := errors.AsType[*fs.PathError](err); ofDisk {
-		err = h.trouble(err)
+		err = h.visibleError(err)
 	}
 	return outcomes, err
 }

@@ -70,24 +70,35 @@ func (s *Slot) writeAt(n int, text *Unsaved, at time.Time) error {
 	}
 	s.written = n
 	if text == nil {
-		if err := os.Remove(s.path); !errors.Is(err, fs.ErrNotExist) {
-			return s.of.trouble(err)
+		err := os.Remove(s.path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
 		}
-		return nil
+		return s.of.visibleError(err)
 	}
-	err := os.MkdirAll(filepath.Dir(s.path), 0o700)
-	if err == nil {
-		_, err = s.lock.TryLock()
-	}
-	if err == nil {
-		u := *text
-		u.Format, u.At = format, at
-		err = write(s.path, u)
-	}
-	if err != nil {
-		return fmt.Errorf("your text can't be kept on this machine: %w", s.of.trouble(err))
+	if err := s.lockAndWrite(*text, at); err != nil {
+		return fmt.Errorf("your text can't be kept on this machine: %w", s.of.visibleError(err))
 	}
 	return nil
+}
+
+func (s *Slot) lockAndWrite(text Unsaved, at time.Time) error {
+	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
+		return err
+	}
+	if _, err := s.lock.TryLock(); err != nil {
+		return err
+	}
+	text.Format = format
+	text.At = at
+	return write(s.path, text)
+}
+
+// claim takes a lock, and reports false if a running editor holds it.
+// Where no lock can be made at all, no editor can be writing either.
+func claim(lock *flock.Flock) bool {
+	locked, err := lock.TryLock()
+	return locked || err != nil
 }
 
 // Close gives the slot up. Any text in it is offered at the next start.
@@ -97,7 +108,8 @@ func (s *Slot) Close() {
 	locked := s.lock.Locked()
 	s.closed = true
 	_ = s.lock.Unlock()
-	if _, err := os.Stat(s.path); locked && errors.Is(err, fs.ErrNotExist) {
+	_, err := os.Stat(s.path)
+	if locked && errors.Is(err, fs.ErrNotExist) {
 		_ = os.Remove(s.lock.Path())
 	}
 }
@@ -114,14 +126,13 @@ func (h *History) Left() ([]Left, error) {
 	left, unread := h.leftInSlots()
 	left, untaken := h.addHandedOver(left)
 	slices.SortFunc(left, func(a, b Left) int { return b.At.Compare(a.At) })
-	return left, h.trouble(errors.Join(unread, untaken))
+	return left, h.visibleError(errors.Join(unread, untaken))
 }
 
 func (h *History) leftInSlots() (left []Left, err error) {
-	for _, name := range names(filepath.Join(h.dir, "unsaved")) {
+	for _, name := range jsonFiles(filepath.Join(h.dir, "unsaved")) {
 		slot := h.slot(strings.TrimSuffix(name, ".json"))
-		// Where no lock can be made at all, no editor can be writing either.
-		if mine, lockErr := slot.lock.TryLock(); !mine && lockErr == nil {
+		if !claim(slot.lock) {
 			continue
 		}
 		text, unread := read[Unsaved](slot.path)
@@ -129,7 +140,8 @@ func (h *History) leftInSlots() (left []Left, err error) {
 			left = append(left, Left{text, slot})
 			continue
 		}
-		if slot.Close(); !errors.Is(unread, fs.ErrNotExist) {
+		slot.Close()
+		if !errors.Is(unread, fs.ErrNotExist) {
 			err = errors.Join(err, unread)
 		}
 	}

@@ -69,13 +69,19 @@ type bin struct {
 	dir string
 }
 
-// NewBin implements storage.Trash. It touches no file until it is given something.
+// NewBin implements change.Trash. It touches no file until it is given something.
 func (t *Trash) NewBin(store *storage.Store, cause string) change.Bin {
-	about := About{Format: format, ID: model.NewID()[:8], Store: store.Name, URL: store.Address.PublicURL(), Cause: cause}
+	about := About{
+		Format: format,
+		ID:     model.NewID()[:8],
+		Store:  store.Name,
+		URL:    store.Address.PublicURL(),
+		Cause:  cause,
+	}
 	return &bin{trash: t, about: about}
 }
 
-// Keep implements storage.Bin.
+// Keep implements change.Bin.
 func (b *bin) Keep(things []change.Trashed) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -89,7 +95,7 @@ func (b *bin) keep(things []change.Trashed) error {
 	if err := b.create(); err != nil {
 		return err
 	}
-	// The first line ends whatever an earlier write has left half done.
+	// Start with a newline, in case an earlier write was cut off in the middle of a line.
 	lines := bytes.NewBufferString("\n")
 	encoder := json.NewEncoder(lines)
 	for _, thing := range things {
@@ -133,7 +139,7 @@ func (b *bin) create() error {
 	return nil
 }
 
-// Names that came from a store are summed, so that none can lead out of the folder.
+// Names that came from a store are hashed, so that none can lead out of the folder.
 
 func chunkPath(dir string, key storage.RowKey) string {
 	return filepath.Join(dir, model.SHA256([]byte(key.Owner + "/" + key.Key))[:32]+".chunk")
@@ -143,7 +149,7 @@ func restoredPath(dir, postID string) string {
 	return filepath.Join(dir, model.SHA256([]byte(postID))[:32]+".restored")
 }
 
-// Expire removes the bins that have had their time.
+// Expire removes the bins that are older than Days.
 func (t *Trash) Expire() {
 	for _, dir := range t.bins() {
 		if expired(dir) {

@@ -17,7 +17,7 @@ import (
 	"billet/storage/change"
 )
 
-// Item is what one bin has of one post, or of no post.
+// Item is what one bin has of one post, or what it has that belongs to no post.
 type Item struct {
 	About
 	blog.TrashEntry
@@ -32,8 +32,11 @@ func (it Item) Slug() string {
 
 // Event says what happened to it.
 func (it Item) Event() blog.Event {
-	replaced := func(thing change.Trashed) bool { return thing.By != "" }
-	if _, overwritten, found := it.Version(); overwritten || !found && slices.ContainsFunc(it.Things, replaced) {
+	_, overwritten, hasPost := it.Version()
+	if !hasPost {
+		overwritten = slices.ContainsFunc(it.Things, func(thing change.Trashed) bool { return thing.By != "" })
+	}
+	if overwritten {
 		return "overwritten"
 	}
 	return blog.Deleted
@@ -74,7 +77,9 @@ func (it Item) Name() string {
 
 // worthListing leaves out what is only bookkeeping. Undoing its bin brings that back too.
 func (it Item) worthListing() bool {
-	return slices.ContainsFunc(it.Things, func(t change.Trashed) bool { return blog.KindOf(t) != "" || blog.FileIDOf(t.Row.RowKey) != "" })
+	return slices.ContainsFunc(it.Things, func(t change.Trashed) bool {
+		return blog.KindOf(t) != "" || blog.FileIDOf(t.Row.RowKey) != ""
+	})
 }
 
 // List returns the items, the newest first. The error names the bins that can't be read.
@@ -87,7 +92,8 @@ func (t *Trash) all() (items []Item, err error) {
 	t.Expire()
 	for _, dir := range t.bins() {
 		some, unread := readBin(dir)
-		items, err = append(items, some...), errors.Join(err, unread)
+		items = append(items, some...)
+		err = errors.Join(err, unread)
 	}
 	slices.SortStableFunc(items, func(a, b Item) int { return b.At.Compare(a.At) })
 	return items, err
@@ -104,14 +110,16 @@ func readBin(dir string) ([]Item, error) {
 	things, err := readThings(filepath.Join(dir, thingsFile))
 	chunk := func(key storage.RowKey) ([]byte, error) { return os.ReadFile(chunkPath(dir, key)) }
 	var items []Item
-	at := map[string]int{}
+	indexOf := map[string]int{} // by the post's id
 	for _, thing := range things {
-		if _, known := at[thing.PostID]; !known {
-			at[thing.PostID] = len(items)
-			items = append(items, Item{about, blog.TrashEntry{PostID: thing.PostID, Chunk: chunk}, dir})
+		i, known := indexOf[thing.PostID]
+		if !known {
+			i = len(items)
+			indexOf[thing.PostID] = i
+			entry := blog.TrashEntry{PostID: thing.PostID, Chunk: chunk}
+			items = append(items, Item{About: about, TrashEntry: entry, dir: dir})
 		}
-		item := &items[at[thing.PostID]]
-		item.Things = append(item.Things, thing)
+		items[i].Things = append(items[i].Things, thing)
 	}
 	items = slices.DeleteFunc(items, Item.restored)
 	slices.SortStableFunc(items, func(a, b Item) int { return cmp.Compare(a.Slug(), b.Slug()) })
@@ -139,11 +147,13 @@ func readThings(path string) (things []change.Trashed, _ error) {
 		return nil, err
 	}
 	defer file.Close()
-	for lines := bufio.NewReader(file); ; {
+	lines := bufio.NewReader(file)
+	for {
 		line, err := lines.ReadBytes('\n')
 		// A line that was cut off is of something that was never removed.
 		var thing change.Trashed
-		if json.Unmarshal(line, &thing) == nil && (thing.Post != nil || thing.Row != nil || thing.File != nil) {
+		whole := json.Unmarshal(line, &thing) == nil
+		if whole && (thing.Post != nil || thing.Row != nil || thing.File != nil) {
 			things = append(things, thing)
 		}
 		if errors.Is(err, io.EOF) {

@@ -27,12 +27,22 @@ type Choice struct {
 // that id. It prefers those from the store in use, which inUse tells by its URL.
 func (t *Trash) Find(name string, inUse func(url string) bool) (Choice, error) {
 	items, unread := t.all()
-	named := slices.DeleteFunc(slices.Clone(items), func(it Item) bool { return name == "" || it.Slug() != name })
-	if len(named) > 0 {
-		i := slices.IndexFunc(named, func(it Item) bool { return inUse(it.URL) })
-		return whole(named[max(0, i)], items), nil
+	var named []Item
+	for _, item := range items {
+		if name != "" && item.Slug() == name {
+			named = append(named, item)
+		}
 	}
-	if choice := undo(name, items); len(choice.Items) > 0 {
+	for _, item := range named {
+		if inUse(item.URL) {
+			return withLaterParts(item, items), nil
+		}
+	}
+	if len(named) > 0 {
+		return withLaterParts(named[0], items), nil
+	}
+	choice := wholeBin(name, items)
+	if len(choice.Items) > 0 {
 		return choice, nil
 	}
 	return Choice{}, errors.Join(fmt.Errorf("the trash has nothing called %q; see billet trash list", name), unread)
@@ -40,24 +50,25 @@ func (t *Trash) Find(name string, inUse func(url string) bool) (Choice, error) {
 
 // Undo returns all that is in an item's bin.
 func (t *Trash) Undo(item Item) Choice {
-	items, _ := t.all() // the bins that can't be read are others
-	return undo(item.ID, items)
+	items, _ := t.all() // the item's own bin could be read
+	return wholeBin(item.ID, items)
 }
 
-func undo(id string, all []Item) Choice {
+func wholeBin(id string, all []Item) Choice {
 	return Choice{Items: slices.DeleteFunc(all, func(it Item) bool { return it.ID != id }), WholeBin: true}
 }
 
 // Whole returns an item with what was removed of its post afterwards, as by the
 // second run of a mirror that was cut off. It replaces whatever version is there.
 func (t *Trash) Whole(item Item) Choice {
-	items, _ := t.all() // the bins that can't be read are others
-	choice := whole(item, items)
+	items, _ := t.all() // the item's own bin could be read
+	choice := withLaterParts(item, items)
 	choice.Replace = true
 	return choice
 }
 
-func whole(item Item, items []Item) Choice {
+// withLaterParts chooses an item, and the comments and images that were removed of its post afterwards.
+func withLaterParts(item Item, items []Item) Choice {
 	choice := Choice{Items: []Item{item}}
 	if item.Slug() == "" || item.Event() != blog.Deleted {
 		return choice
@@ -115,7 +126,8 @@ func Restore(ctx context.Context, b *blog.Blog, choice Choice, private bool, don
 		return err
 	}
 	foreign := !b.IsOrWasAt(ctx, choice.Items[0].URL)
-	restorer.Undo, restorer.Private = !choice.Replace, private || foreign
+	restorer.Undo = !choice.Replace
+	restorer.Private = private || foreign
 	for _, item := range choice.Items {
 		restored, err := restorer.Restore(ctx, item.TrashEntry)
 		if err != nil {

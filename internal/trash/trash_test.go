@@ -28,7 +28,8 @@ func TestThingsComeBackByteForByte(t *testing.T) {
 		post.Body = rapid.String().Draw(t, "body")
 		key := storage.RowKey{Family: "chunk", Owner: "../" + rapid.String().Draw(t, "file"), Key: "000"}
 		chunk := storage.Row{RowKey: key, Rev: "r", Value: rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")}
-		err := trash.NewBin(store, "test").Keep([]change.Trashed{change.TrashedPost(post, ""), {PostID: post.ID, Row: &chunk}})
+		things := []change.Trashed{change.TrashedPost(post, ""), {PostID: post.ID, Row: &chunk}}
+		err := trash.NewBin(store, "test").Keep(things)
 		items, unread := trash.List()
 		if err != nil || unread != nil || len(items) != 1 {
 			t.Fatalf("got %v, %v, %v", items, err, unread)
@@ -61,7 +62,8 @@ func TestAWriteThatWasCutOffHidesNothing(t *testing.T) {
 func TestThingsStayForThirtyDays(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		trash := open(t.TempDir())
-		storagetest.Must(t, trash.NewBin(store, "test").Keep([]change.Trashed{change.TrashedPost(storagetest.Post("tea", 0), "")}))
+		things := []change.Trashed{change.TrashedPost(storagetest.Post("tea", 0), "")}
+		storagetest.Must(t, trash.NewBin(store, "test").Keep(things))
 		time.Sleep(30*24*time.Hour - time.Minute)
 		if items, _ := trash.List(); len(items) != 1 {
 			t.Errorf("just before, it has %d items", len(items))

@@ -27,10 +27,10 @@ const (
 
 // List returns an author's albums, by name.
 func (al Albums) List(ctx context.Context, owner string) ([]model.Album, error) {
-	if err := al.blog.People().mayVisit(ctx, owner, "albums"); err != nil {
+	if err := al.blog.People().requireFriend(ctx, owner, "albums"); err != nil {
 		return nil, err
 	}
-	items, err := albums.All(ctx, al.blog.d, owner)
+	items, err := albums.All(ctx, al.blog.driver, owner)
 	return values(items), err
 }
 
@@ -53,13 +53,16 @@ func (al Albums) Get(ctx context.Context, owner, name string) (model.Album, erro
 }
 
 func (al Albums) album(ctx context.Context, owner, name string) (item storage.Item[model.Album], err error) {
-	if err = al.blog.People().mayVisit(ctx, owner, "albums"); err == nil && checkAlbumName(name) == nil {
-		item, err = albums.Get(ctx, al.blog.d, owner, model.TagKey(name))
+	if err := al.blog.People().requireFriend(ctx, owner, "albums"); err != nil {
+		return item, err
 	}
-	if err == nil && !item.Exists() {
-		err = al.blog.store.Fail(storage.ErrNotFound, "see billet album list", "%s has no album %q", owner, name)
+	if checkAlbumName(name) == nil {
+		item, err = albums.Get(ctx, al.blog.driver, owner, model.TagKey(name))
+		if err != nil || item.Exists() {
+			return item, err
+		}
 	}
-	return item, err
+	return item, al.blog.store.Fail(storage.ErrNotFound, "see billet album list", "%s has no album %q", owner, name)
 }
 
 func checkAlbumName(name string) error {
@@ -74,49 +77,66 @@ func (al Albums) Create(ctx context.Context, name string) (model.Album, error) {
 	return al.touchAlbum(ctx, name, false)
 }
 
+// touchAlbum returns the author's album of a name, and makes it if there is none.
+// If updated is set, it dates the album's last change now.
 func (al Albums) touchAlbum(ctx context.Context, name string, updated bool) (album model.Album, err error) {
-	if err := al.blog.signedIn(); err != nil {
+	if err := al.blog.requireSignIn(); err != nil {
 		return album, err
 	}
 	if err := checkAlbumName(name); err != nil {
 		return album, al.blog.store.Invalid(err)
 	}
-	err = albums.Update(ctx, al.blog.d, al.blog.me, model.TagKey(name), func(item *storage.Item[model.Album]) error {
+	touch := func(item *storage.Item[model.Album]) error {
+		if item.Exists() && !updated {
+			album = item.Value
+			return storage.ErrUnchanged
+		}
 		if !item.Exists() {
 			item.Value = model.Album{ID: model.NewID(), Owner: al.blog.me, Name: strings.TrimSpace(name)}
-		} else if album = item.Value; !updated {
-			return storage.ErrUnchanged
 		}
 		item.Value.Updated = model.StoredDate(time.Now())
 		album = item.Value
 		return nil
-	})
+	}
+	err = albums.Update(ctx, al.blog.driver, al.blog.me, model.TagKey(name), touch)
 	return album, err
 }
 
 // AddPhoto stores a picture, without its location, in an album of the author's,
 // which it makes if there is none.
 func (al Albums) AddPhoto(ctx context.Context, albumName, caption string, data []byte) (photo model.Photo, err error) {
-	kind, err := picture.Check(data)
-	if kind == picture.SVG {
-		err = errors.New("an album takes JPEG, PNG, GIF and WebP, but no SVG")
-	}
-	if err = errors.Join(err, model.CheckChars("the caption", caption, model.MaxBioChars)); err != nil {
+	if err := errors.Join(checkPhoto(data), checkCaption(caption)); err != nil {
 		return photo, al.blog.store.Invalid(err)
 	}
-	now, data := time.Now(), picture.Private(data)
+	now := time.Now()
+	data = picture.Private(data)
 	photo = model.Photo{ID: model.TimeID(now, model.NewID()[:8]), Caption: caption, At: model.StoredDate(now)}
-	if photo.File, err = al.blog.store.newFile(data); err != nil {
+	photo.File, err = al.blog.store.newFile(data)
+	if err != nil {
 		return photo, err
 	}
 	album, err := al.touchAlbum(ctx, albumName, true)
 	if err != nil {
 		return photo, err
 	}
-	if _, err = al.blog.store.refile(ctx, photos.At(album.ID, photo.ID).Put(photo), model.File{}, photo.File, data); err == nil {
-		al.blog.Inbox().announceToFriends(ctx, model.NewPhotos, photo.ID)
+	write := photos.At(album.ID, photo.ID).Put(photo)
+	if _, err := al.blog.store.putFileRow(ctx, write, model.File{}, photo.File, data); err != nil {
+		return photo, err
 	}
-	return photo, err
+	al.blog.Inbox().announceToFriends(ctx, model.NewPhotos, photo.ID)
+	return photo, nil
+}
+
+func checkPhoto(data []byte) error {
+	kind, err := picture.Check(data)
+	if kind == picture.SVG {
+		return errors.New("an album takes JPEG, PNG, GIF and WebP, but no SVG")
+	}
+	return err
+}
+
+func checkCaption(caption string) error {
+	return model.CheckChars("the caption", caption, model.MaxBioChars)
 }
 
 // Photos returns an album's photos, oldest first.
@@ -125,18 +145,22 @@ func (al Albums) Photos(ctx context.Context, album model.Album) ([]model.Photo, 
 	if err != nil {
 		return nil, err
 	}
-	items, err := photos.All(ctx, al.blog.d, album.ID)
+	items, err := photos.All(ctx, al.blog.driver, album.ID)
 	return values(items), err
 }
 
 func (al Albums) photo(ctx context.Context, album model.Album, id string) (item storage.Item[model.Photo], err error) {
-	if album, err = al.Get(ctx, album.Owner, album.Name); err == nil && id != "" {
-		item, err = photos.Get(ctx, al.blog.d, album.ID, id)
+	album, err = al.Get(ctx, album.Owner, album.Name)
+	if err != nil {
+		return item, err
 	}
-	if err == nil && !item.Exists() {
-		err = al.blog.store.Fail(storage.ErrNotFound, "see billet album show", "the album has no photo %q", id)
+	if id != "" {
+		item, err = photos.Get(ctx, al.blog.driver, album.ID, id)
+		if err != nil || item.Exists() {
+			return item, err
+		}
 	}
-	return item, err
+	return item, al.blog.store.Fail(storage.ErrNotFound, "see billet album show", "the album has no photo %q", id)
 }
 
 // Photo returns a photo and its bytes.
@@ -151,19 +175,20 @@ func (al Albums) Photo(ctx context.Context, album model.Album, id string) (model
 
 // SetCaption changes the caption of a photo in an album of the author's.
 func (al Albums) SetCaption(ctx context.Context, albumName, id, caption string) error {
-	if err := model.CheckChars("the caption", caption, model.MaxBioChars); err != nil {
+	if err := checkCaption(caption); err != nil {
 		return al.blog.store.Invalid(err)
 	}
-	for applied := false; !applied; {
+	for {
 		item, err := al.photo(ctx, model.Album{Owner: al.blog.me, Name: albumName}, id)
-		if item.Value.Caption = caption; err == nil {
-			applied, err = storage.PutRow(ctx, al.blog.d, item.Put(item.Value))
-		}
 		if err != nil {
 			return err
 		}
+		item.Value.Caption = caption
+		applied, err := storage.PutRow(ctx, al.blog.driver, item.Put(item.Value))
+		if applied || err != nil {
+			return err
+		}
 	}
-	return nil
 }
 
 // DeletePhoto removes a photo from an album of the author's, to the trash.
@@ -177,7 +202,7 @@ func (al Albums) DeletePhoto(ctx context.Context, albumName, id string) error {
 		if err := al.blog.store.keepRow(ctx, bin, item.RowKey, ""); err != nil {
 			return err
 		}
-		deleted, err := al.blog.store.refile(ctx, item.Delete(), item.Value.File, model.File{}, nil)
+		deleted, err := al.blog.store.deleteFileRow(ctx, item.Delete(), item.Value.File)
 		if err != nil {
 			return err
 		}
@@ -205,7 +230,9 @@ func (al Albums) Delete(ctx context.Context, name string) error {
 	if err := al.blog.store.keepRows(ctx, bin, "", rows); err != nil {
 		return err
 	}
-	err = intend(ctx, al.blog.d, intent{DeleteAlbum: &item.Value}, func() error { return al.blog.store.finishAlbum(ctx, item.Value) })
+	err = withIntent(ctx, al.blog.driver, intent{DeleteAlbum: &item.Value}, func() error {
+		return al.blog.store.finishDeleteAlbum(ctx, item.Value)
+	})
 	if err != nil {
 		return err
 	}
@@ -215,27 +242,23 @@ func (al Albums) Delete(ctx context.Context, name string) error {
 	return nil
 }
 
-func (s *core) finishAlbum(ctx context.Context, album model.Album) error {
+func (s *blogStore) finishDeleteAlbum(ctx context.Context, album model.Album) error {
 	for {
 		item, err := albums.Get(ctx, s.Driver, album.Owner, model.TagKey(album.Name))
-		if err == nil && item.Value.ID != album.ID {
-			return removeFiles(ctx, s, photos, album.ID, func(p model.Photo) model.File { return p.File })
-		} else if err == nil {
-			_, err = storage.PutRow(ctx, s.Driver, item.Delete())
-		}
 		if err != nil {
+			return err
+		}
+		if item.Value.ID != album.ID { // it is gone, though a new album may have its name
+			return s.deletePhotos(ctx, album.ID)
+		}
+		if _, err := storage.PutRow(ctx, s.Driver, item.Delete()); err != nil {
 			return err
 		}
 	}
 }
 
-// removeFiles deletes an owner's rows and the files that they name.
-func removeFiles[T any](ctx context.Context, s *core, table storage.Table[T], owner string, file func(T) model.File) error {
-	items, err := table.All(ctx, s.Driver, owner)
-	for i := 0; i < len(items) && err == nil; i++ {
-		_, err = s.refile(ctx, items[i].Delete(), file(items[i].Value), model.File{}, nil)
-	}
-	return err
+func (s *blogStore) deletePhotos(ctx context.Context, albumID string) error {
+	return removeFiles(ctx, s, photos, albumID, func(p model.Photo) model.File { return p.File })
 }
 
 // CopyToPost copies a photo of the author's to a post, and returns the address by

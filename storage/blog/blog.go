@@ -15,17 +15,17 @@ import (
 
 // Blog is a store as one person may use it.
 type Blog struct {
-	store *core
-	d     storage.Driver
+	store  *blogStore
+	driver storage.Driver
 	// me is the author's handle, or "" for a guest.
 	me      string
 	history History
-	// unvouched is set until the author is known to have an account.
-	unvouched atomic.Bool
+	// authorUnchecked is set until the author is known to have an account.
+	authorUnchecked atomic.Bool
 }
 
-// core is a store with the rules that hold for every author alike.
-type core struct{ *storage.Store }
+// blogStore is a store with the reads and writes that all authors share. It checks nobody's rights.
+type blogStore struct{ *storage.Store }
 
 // History keeps an author's versions apart from the store, which may lose them.
 type History interface {
@@ -46,7 +46,7 @@ const (
 
 // New returns the blog as an author sees it. history may be nil.
 func New(s *storage.Store, handle string, history History) *Blog {
-	return &Blog{store: &core{s}, d: s.Driver, me: handle, history: history}
+	return &Blog{store: &blogStore{s}, driver: s.Driver, me: handle, history: history}
 }
 
 // Name is the store's name.
@@ -73,7 +73,7 @@ func (b *Blog) Refresh(ctx context.Context) error {
 	if _, err := b.store.Locate(ctx); err != nil {
 		return err
 	}
-	return b.vouch(ctx)
+	return b.checkAuthorIfDue(ctx)
 }
 
 // Owns reports whether the author may change the post.
@@ -82,47 +82,63 @@ func (b *Blog) Owns(post model.Head) bool { return b.me != "" && post.Owner == b
 // Get returns the post with a slug, or the one that had it before a rename.
 func (b *Blog) Get(ctx context.Context, slug string) (model.Post, error) {
 	if model.CheckSlug(slug) == nil {
-		post, found, err := b.store.follow(ctx, slug)
-		if err != nil || found && (!post.Draft() || b.Owns(post.Head)) {
+		post, found, err := b.store.getOrRedirect(ctx, slug)
+		if err != nil {
 			return post, err
 		}
+		if found && b.mayRead(post.Head) {
+			return post, nil
+		}
 	}
-	return model.Post{}, b.store.Fail(storage.ErrNotFound, "look for it in the feed, or with billet list", "there is no post %q", slug)
+	return model.Post{}, b.store.Fail(storage.ErrNotFound, "look for it in the feed, or with billet list",
+		"there is no post %q", slug)
 }
 
-// GetAll returns the posts that the author may see, among those with these very slugs.
+// GetByID finds a post by its id and a slug that it once had.
+func (b *Blog) GetByID(ctx context.Context, id, slug string) (model.Post, bool, error) {
+	post, found, err := b.store.getByID(ctx, id, slug)
+	if !found || !b.mayRead(post.Head) {
+		return model.Post{}, false, err
+	}
+	return post, true, nil
+}
+
+func (b *Blog) mayRead(post model.Head) bool { return !post.Draft() || b.Owns(post) }
+
+// GetAll returns the posts that the author may see, by slug. It follows no redirects.
 func (b *Blog) GetAll(ctx context.Context, slugs []string) (map[string]model.Post, error) {
-	posts, err := b.d.GetPosts(ctx, slugs)
+	posts, err := b.driver.GetPosts(ctx, slugs)
 	for slug, post := range posts {
-		if post.Rev.InTransit() || post.Draft() && !b.Owns(post.Head) {
+		if post.Rev.InTransit() || !b.mayRead(post.Head) {
 			delete(posts, slug)
 		}
 	}
 	return posts, err
 }
 
-// mine returns a post that the author may change.
-func (b *Blog) mine(ctx context.Context, slug string) (model.Post, error) {
+// getOwn returns a post that the author may change.
+func (b *Blog) getOwn(ctx context.Context, slug string) (model.Post, error) {
 	post, err := b.Get(ctx, slug)
 	if err == nil && !b.Owns(post.Head) {
-		return post, b.notMine(post.Head)
+		return post, b.notOwnerError(post.Head)
 	}
 	return post, err
 }
 
-func (b *Blog) notMine(post model.Head) error {
-	return b.store.Fail(storage.ErrDenied, "only they can change it", "the post %q belongs to %s", post.Slug, post.Owner)
+func (b *Blog) notOwnerError(post model.Head) error {
+	return b.store.Fail(storage.ErrDenied, "only they can change it",
+		"the post %q belongs to %s", post.Slug, post.Owner)
 }
 
-func (b *Blog) signedIn() error {
+func (b *Blog) requireSignIn() error {
 	if b.me == "" {
 		return b.store.Fail(storage.ErrDenied, "sign in first", "guests can only read")
 	}
 	return nil
 }
 
-// keep puts a version in the history, if there is one.
-func (b *Blog) keep(event Event, post model.Post) error {
+// addToHistory puts a version in the history, if there is one.
+func (b *Blog) addToHistory(event Event, post model.Post) error {
 	if b.history == nil {
 		return nil
 	}
@@ -146,16 +162,17 @@ func (b *Blog) newBin(cause string) change.Bin {
 // KeepFound puts a version that was found outside the store in the history.
 func (b *Blog) KeepFound(post model.Post) error {
 	post.Rev = model.NewRevision()
-	return b.keep(Found, post)
+	return b.addToHistory(Found, post)
 }
 
 // Conflict returns the version that a failed save ran into, and whether it
 // failed that way. The version is nil if the post was deleted.
 func Conflict(err error) (theirs *model.Post, ok bool) {
-	if failure, ok := errors.AsType[*storage.Error](err); ok && errors.Is(err, storage.ErrConflict) {
-		return failure.Theirs, true
+	failure, ok := errors.AsType[*storage.Error](err)
+	if !ok || !errors.Is(err, storage.ErrConflict) {
+		return nil, false
 	}
-	return nil, false
+	return failure.Theirs, true
 }
 
 func values[T any](items []storage.Item[T]) []T {

@@ -14,40 +14,41 @@ import (
 type Problem struct {
 	What     string `json:"problem"`
 	Repaired bool   `json:"repaired"`
-	// step is what repair does. Both are zero if there is no way.
+	// step is what repair does. Both are zero if the problem can't be repaired.
 	step   change.Step
 	repair repair
 }
 
 type repair func(context.Context, change.Bin) error
 
-// Check holds the lists, their sizes and the rows against the posts. writing
+// Check compares the lists, their sizes and the rows with the posts. writing
 // has the ids of posts that aren't saved yet, and may have images already.
 func (ad Admin) Check(ctx context.Context, writing map[string]bool, report storage.Report) ([]Problem, error) {
-	return ad.store.inspectTwice(ctx, report, func(in *inspection) error {
-		if err := in.checkLists(ctx); err != nil {
+	return ad.store.findLastingProblems(ctx, report, func(ck *checker) error {
+		if err := ck.checkLists(ctx); err != nil {
 			return err
 		}
 		report.At("Checking rows", 0, 0)
-		if err := in.checkPosts(ctx); err != nil {
+		if err := ck.checkPosts(ctx); err != nil {
 			return err
 		}
-		return in.checkRows(ctx, writing)
+		return ck.checkRows(ctx, writing)
 	})
 }
 
 // RepairLists repairs the lists alone, which removes nothing. It is for a store
 // whose posts and rows are still arriving.
 func (ad Admin) RepairLists(ctx context.Context, report storage.Report) error {
-	problems, err := ad.store.inspectTwice(ctx, report, func(in *inspection) error { return in.checkLists(ctx) })
-	if err == nil {
-		_, err = repairAll(ctx, problems, change.NoTrash.NewBin(ad.store.Store, "repair"), report)
+	problems, err := ad.store.findLastingProblems(ctx, report, func(ck *checker) error { return ck.checkLists(ctx) })
+	if err != nil {
+		return err
 	}
+	_, err = repairAll(ctx, problems, change.NoTrash.NewBin(ad.store.Store, "repair"), report)
 	return err
 }
 
-// PlanRepair plans to mend what can be of the problems that Check has found.
-// The result is those problems, with the mended ones marked.
+// PlanRepair plans to repair those of Check's problems that can be repaired.
+// The result is all the problems, with Repaired set on those.
 func (ad Admin) PlanRepair(ctx context.Context, problems []Problem) (plan change.Plan[[]Problem], err error) {
 	plan.Changes = change.Changes{Store: ad.store.Store, Cause: "repair"}
 	for _, p := range problems {
@@ -80,27 +81,31 @@ func repairAll(ctx context.Context, problems []Problem, bin change.Bin, report s
 	return problems, nil
 }
 
-// inspection is one look at a store.
-type inspection struct {
-	*core
+// checker is one pass over a store in search of problems.
+type checker struct {
+	*blogStore
 	report   storage.Report
 	problems []Problem
-	// due has, for each list, the revision of each place that it should have.
-	due map[model.List]map[model.Cursor]model.Revision
-	// posts has those with each id, which should be one. working has the ids of the working copies.
-	posts   map[string][]model.Head
+	// expected has, for each list, the cursor and revision of each post that belongs on it.
+	expected map[model.List]map[model.Cursor]model.Revision
+	// posts has the posts with each id. There should be only one.
+	posts map[string][]model.Head
+	// working has the ids of the working copies.
 	working []string
 	// slugs tell where each post is as the repair begins. They are read when first needed.
 	slugs map[string]string
 }
 
-func (in *inspection) found(step change.Step, repair repair, format string, args ...any) {
-	in.problems = append(in.problems, Problem{What: fmt.Sprintf(format, args...), step: step, repair: repair})
+func (ck *checker) addProblem(step change.Step, repair repair, format string, args ...any) {
+	ck.problems = append(ck.problems, Problem{What: fmt.Sprintf(format, args...), step: step, repair: repair})
 }
 
-// inspectTwice returns the problems that last: a write that was under way looks like damage, but not twice.
-func (s *core) inspectTwice(ctx context.Context, report storage.Report, check func(*inspection) error) ([]Problem, error) {
-	first, err := s.inspect(ctx, report, check)
+// findLastingProblems looks twice, and returns the problems that it finds both
+// times. A write that is under way looks like damage, but only once.
+func (s *blogStore) findLastingProblems(
+	ctx context.Context, report storage.Report, check func(*checker) error,
+) ([]Problem, error) {
+	first, err := s.findProblems(ctx, report, check)
 	if len(first) == 0 || err != nil {
 		return nil, err
 	}
@@ -108,47 +113,49 @@ func (s *core) inspectTwice(ctx context.Context, report storage.Report, check fu
 	for _, p := range first {
 		seen[p.What] = true
 	}
-	second, err := s.inspect(ctx, report, check)
+	second, err := s.findProblems(ctx, report, check)
 	return slices.DeleteFunc(second, func(p Problem) bool { return !seen[p.What] }), err
 }
 
-func (s *core) inspect(ctx context.Context, report storage.Report, check func(*inspection) error) ([]Problem, error) {
-	in := &inspection{
-		core:   s,
-		report: report,
-		due:    map[model.List]map[model.Cursor]model.Revision{},
-		posts:  map[string][]model.Head{},
+func (s *blogStore) findProblems(
+	ctx context.Context, report storage.Report, check func(*checker) error,
+) ([]Problem, error) {
+	ck := &checker{
+		blogStore: s,
+		report:    report,
+		expected:  map[model.List]map[model.Cursor]model.Revision{},
+		posts:     map[string][]model.Head{},
 	}
 	if err := s.Recover(storage.NoWait(ctx)); err != nil {
 		return nil, err
 	}
-	if err := s.walkPosts(ctx, in.note); err != nil {
+	if err := s.walkPosts(ctx, ck.recordPost); err != nil {
 		return nil, err
 	}
-	if err := check(in); err != nil {
+	if err := check(ck); err != nil {
 		return nil, err
 	}
-	return in.problems, nil
+	return ck.problems, nil
 }
 
-func (in *inspection) note(post model.Post) {
+func (ck *checker) recordPost(post model.Post) {
 	for _, list := range post.Lists() {
-		if in.due[list] == nil {
-			in.due[list] = map[model.Cursor]model.Revision{}
+		if ck.expected[list] == nil {
+			ck.expected[list] = map[model.Cursor]model.Revision{}
 		}
-		in.due[list][post.Cursor()] = post.Rev
+		ck.expected[list][post.Cursor()] = post.Rev
 	}
 	sameSlug := func(h model.Head) bool { return h.Slug == post.Slug } // a scan may return a key twice
 	if model.IsWorkingSlug(post.Slug) {
-		in.working = append(in.working, post.ID)
-	} else if !slices.ContainsFunc(in.posts[post.ID], sameSlug) {
-		in.posts[post.ID] = append(in.posts[post.ID], post.Head)
+		ck.working = append(ck.working, post.ID)
+	} else if !slices.ContainsFunc(ck.posts[post.ID], sameSlug) {
+		ck.posts[post.ID] = append(ck.posts[post.ID], post.Head)
 	}
-	in.report.At("Reading posts", len(in.posts), 0)
+	ck.report.At("Reading posts", len(ck.posts), 0)
 }
 
 // walkPosts visits every stored post, in no order.
-func (s *core) walkPosts(ctx context.Context, visit func(model.Post)) error {
+func (s *blogStore) walkPosts(ctx context.Context, visit func(model.Post)) error {
 	return storage.Walk(ctx, s.Driver.ScanPosts, func(versions []storage.Version[string]) error {
 		for batch := range slices.Chunk(storage.Keys(versions), 100) {
 			posts, err := s.Driver.GetPosts(ctx, batch)

@@ -10,65 +10,74 @@ import (
 	"billet/storage/change"
 )
 
-func (in *inspection) checkLists(ctx context.Context) error {
-	sizes, err := in.Driver.Sizes(ctx, "")
+func (ck *checker) checkLists(ctx context.Context) error {
+	sizes, err := ck.Driver.Sizes(ctx, "")
 	if err != nil {
 		return err
 	}
-	lists := slices.AppendSeq(slices.Collect(maps.Keys(sizes)), maps.Keys(in.due))
+	lists := slices.AppendSeq(slices.Collect(maps.Keys(sizes)), maps.Keys(ck.expected))
 	slices.Sort(lists)
 	lists = slices.Compact(lists)
 	for i, list := range lists {
-		in.report.At("Checking lists", i, len(lists))
-		if err := in.checkList(ctx, list, sizes[list]); err != nil {
+		ck.report.At("Checking lists", i, len(lists))
+		if err := ck.checkList(ctx, list, sizes[list]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (in *inspection) checkList(ctx context.Context, list model.List, size int) error {
-	due, want := in.due[list], len(in.due[list])
+func (ck *checker) checkList(ctx context.Context, list model.List, size int) error {
+	missing := ck.expected[list] // until they are seen on the list
+	want := len(missing)
 	step := change.Step{Action: change.Replace, Kind: "list", Key: string(list)}
-	err := in.walkLists(ctx, []model.List{list}, func(head model.Head) {
-		if rev, ok := due[head.Cursor()]; !ok {
-			in.found(step, in.mend(list, head), "the list %s has %s, which doesn't belong there", list, head.Slug)
+	err := ck.walkLists(ctx, []model.List{list}, func(head model.Head) {
+		rev, belongs := missing[head.Cursor()]
+		if !belongs {
+			const format = "the list %s has %s, which doesn't belong there"
+			ck.addProblem(step, ck.removeStrays(list, head), format, list, head.Slug)
 		} else if rev != head.Rev {
-			in.found(step, in.rewrite(head.Slug), "the list %s has an old version of %s", list, head.Slug)
+			ck.addProblem(step, ck.rewrite(head.Slug), "the list %s has an old version of %s", list, head.Slug)
 		}
-		delete(due, head.Cursor())
+		delete(missing, head.Cursor())
 	})
 	if err != nil {
 		return err
 	}
-	for _, place := range slices.SortedFunc(maps.Keys(due), model.Cursor.Compare) {
-		in.found(step, in.rewrite(place.Slug), "the list %s lacks %s", list, place.Slug)
+	for _, cursor := range slices.SortedFunc(maps.Keys(missing), model.Cursor.Compare) {
+		ck.addProblem(step, ck.rewrite(cursor.Slug), "the list %s lacks %s", list, cursor.Slug)
 	}
-	if size != want || len(due) > 0 {
+	if size != want || len(missing) > 0 {
 		const format = "the list %s has %d posts and counts %d, but should have %d"
-		in.found(step, in.mend(list), format, list, want-len(due), size, want)
+		ck.addProblem(step, ck.removeStrays(list), format, list, want-len(missing), size, want)
 	}
 	return nil
 }
 
-// mend takes places off a list, and counts it again.
-func (in *inspection) mend(list model.List, strays ...model.Head) repair {
+// removeStrays takes entries off a list, if any are given, and counts the list again.
+func (ck *checker) removeStrays(list model.List, strays ...model.Head) repair {
 	return func(ctx context.Context, bin change.Bin) error {
-		err := in.RepairList(ctx, list, strays)
-		for i := 0; i < len(strays) && err == nil; i++ {
-			err = in.rewrite(strays[i].Slug)(ctx, bin)
+		if err := ck.RepairList(ctx, list, strays); err != nil {
+			return err
 		}
-		return err
+		for _, stray := range strays {
+			rewrite := ck.rewrite(stray.Slug)
+			if err := rewrite(ctx, bin); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 }
 
 // rewrite stores a post again as it is, which puts it on its lists.
-func (in *inspection) rewrite(slug string) repair {
+func (ck *checker) rewrite(slug string) repair {
 	return func(ctx context.Context, _ change.Bin) error {
-		post, err := in.stored(ctx, slug)
-		if post.Rev != "" && err == nil {
-			_, err = storage.PutPost(ctx, in.Driver, storage.PostWrite{Old: &post.Head, New: &post})
+		post, err := ck.getRaw(ctx, slug)
+		if err != nil || post.Rev == "" {
+			return err
 		}
+		_, err = storage.PutPost(ctx, ck.Driver, storage.PostWrite{Old: &post.Head, New: &post})
 		return err
 	}
 }

@@ -11,41 +11,44 @@ import (
 	"billet/storage/change"
 )
 
-// checkPosts finds twins, which share an id, and posts that aren't where their home row says.
-func (in *inspection) checkPosts(ctx context.Context) error {
-	ids := slices.Sorted(maps.Keys(in.posts))
+// checkPosts finds twins, which share an id, and posts that aren't where currentSlugs says.
+func (ck *checker) checkPosts(ctx context.Context) error {
+	ids := slices.Sorted(maps.Keys(ck.posts))
 	rows := make([]storage.Item[string], len(ids))
 	for i, id := range ids {
-		rows[i] = homes.At(id, storage.OnlyKey)
+		rows[i] = currentSlugs.At(id, storage.OnlyKey)
 	}
-	if err := homes.Load(ctx, in.Driver, rows); err != nil {
+	if err := currentSlugs.Load(ctx, ck.Driver, rows); err != nil {
 		return err
 	}
 	for i, id := range ids {
-		heads, home := in.posts[id], rows[i].Value
+		heads := ck.posts[id]
+		currentSlug := rows[i].Value
 		if slices.ContainsFunc(heads, func(h model.Head) bool { return h.Rev.InTransit() }) {
 			continue
 		}
 		slices.SortFunc(heads, func(a, b model.Head) int {
-			return cmp.Or(twinRank(a, home)-twinRank(b, home), cmp.Compare(a.Slug, b.Slug))
+			return cmp.Or(twinRank(a, currentSlug)-twinRank(b, currentSlug), cmp.Compare(a.Slug, b.Slug))
 		})
 		post := heads[0]
 		for _, twin := range heads[1:] {
 			step := change.Step{Action: change.Remove, Kind: change.PostKind, Key: twin.Slug}
-			in.found(step, in.removeTwin(twin, post), "%s is a twin of %s: the two have one id", twin.Slug, post.Slug)
+			const format = "%s is a twin of %s: the two have one id"
+			ck.addProblem(step, ck.removeTwin(twin, post), format, twin.Slug, post.Slug)
 		}
-		if len(heads) == 1 && home != "" && home != post.Slug {
-			step := change.Step{Action: change.Replace, Kind: "redirect", Key: home}
-			in.found(step, in.noteSlug(post, home), "the old addresses of %s lead to %s, where it isn't", post.Slug, home)
+		if len(heads) == 1 && currentSlug != "" && currentSlug != post.Slug {
+			step := change.Step{Action: change.Replace, Kind: "redirect", Key: currentSlug}
+			const format = "the old addresses of %s lead to %s, where it isn't"
+			ck.addProblem(step, ck.redirectTo(post, currentSlug), format, post.Slug, currentSlug)
 		}
 	}
 	return nil
 }
 
 // twinRank is lowest for the twin that stays: the one that was last renamed, or else a draft.
-func twinRank(twin model.Head, home string) int {
+func twinRank(twin model.Head, currentSlug string) int {
 	switch {
-	case twin.Slug == home:
+	case twin.Slug == currentSlug:
 		return 0
 	case twin.Draft():
 		return 1
@@ -54,32 +57,33 @@ func twinRank(twin model.Head, home string) int {
 }
 
 // removeTwin leaves the comments and images, which are those of the post that stays.
-func (in *inspection) removeTwin(twin, post model.Head) repair {
+func (ck *checker) removeTwin(twin, post model.Head) repair {
 	return func(ctx context.Context, bin change.Bin) error {
-		now, err := in.Driver.GetPosts(ctx, []string{twin.Slug, post.Slug})
+		now, err := ck.Driver.GetPosts(ctx, []string{twin.Slug, post.Slug})
 		if err != nil {
 			return err
 		}
 		if now[twin.Slug].Rev != twin.Rev || now[post.Slug].ID != post.ID {
-			return in.Fail(storage.ErrConflict, "run this again", "%q or %q was changed meanwhile", twin.Slug, post.Slug)
+			return ck.Fail(storage.ErrConflict, "run this again",
+				"%q or %q was changed meanwhile", twin.Slug, post.Slug)
 		}
-		if err := change.Keep(in.Store, bin, []change.Trashed{change.TrashedPost(now[twin.Slug], "")}); err != nil {
+		if err := ck.keepPost(bin, now[twin.Slug], ""); err != nil {
 			return err
 		}
-		if _, err := storage.PutPost(ctx, in.Driver, storage.PostWrite{Old: &twin}); err != nil {
+		if _, err := storage.PutPost(ctx, ck.Driver, storage.PostWrite{Old: &twin}); err != nil {
 			return err
 		}
-		return in.noteSlug(post, twin.Slug)(ctx, bin)
+		return ck.redirectTo(post, twin.Slug)(ctx, bin)
 	}
 }
 
-// noteSlug makes a post's old addresses, from among them, lead to it.
-func (in *inspection) noteSlug(post model.Head, from string) repair {
+// redirectTo makes the slug from, and the post's other old slugs, lead to the post.
+func (ck *checker) redirectTo(post model.Head, from string) repair {
 	return func(ctx context.Context, _ change.Bin) error {
-		now, err := in.stored(ctx, post.Slug)
+		now, err := ck.getRaw(ctx, post.Slug)
 		if err != nil || now.ID != post.ID {
 			return err
 		}
-		return in.admin().RecordSlugs(ctx, []SlugChange{{ID: post.ID, Slug: post.Slug, From: from}})
+		return ck.admin().RecordSlugs(ctx, []SlugChange{{ID: post.ID, Slug: post.Slug, From: from}})
 	}
 }

@@ -6,13 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"billet/model"
 	"billet/storage"
 	"billet/storage/change"
 )
 
-// rowCensus is the keys of a store's rows, sorted by what they are checked for.
-type rowCensus struct {
+// rowKeys is the keys of a store's rows, sorted by what they are checked for.
+type rowKeys struct {
 	// naming are the rows that name a file, and chunks those of each file.
 	naming []storage.RowKey
 	chunks map[string][]storage.RowKey
@@ -22,14 +21,14 @@ type rowCensus struct {
 	pairs  map[pairing]bool
 }
 
-func (c *rowCensus) addPart(postID, kind string) {
+func (c *rowKeys) addPart(postID, kind string) {
 	if c.parts[postID] == nil {
 		c.parts[postID] = &change.Tally{}
 	}
 	c.parts[postID].Add(kind)
 }
 
-func (c *rowCensus) add(key storage.RowKey) {
+func (c *rowKeys) add(key storage.RowKey) {
 	switch key.Family {
 	case chunks:
 		c.chunks[key.Owner] = append(c.chunks[key.Owner], key)
@@ -50,9 +49,13 @@ func (c *rowCensus) add(key storage.RowKey) {
 	}
 }
 
-func (in *inspection) checkRows(ctx context.Context, writing map[string]bool) error {
-	c := &rowCensus{chunks: map[string][]storage.RowKey{}, parts: map[string]*change.Tally{}, pairs: map[pairing]bool{}}
-	err := storage.Walk(ctx, in.Driver.ScanRows, func(versions []storage.Version[storage.RowKey]) error {
+func (ck *checker) checkRows(ctx context.Context, writing map[string]bool) error {
+	c := &rowKeys{
+		chunks: map[string][]storage.RowKey{},
+		parts:  map[string]*change.Tally{},
+		pairs:  map[pairing]bool{},
+	}
+	err := storage.Walk(ctx, ck.Driver.ScanRows, func(versions []storage.Version[storage.RowKey]) error {
 		for _, v := range versions {
 			c.add(v.Key)
 		}
@@ -61,59 +64,60 @@ func (in *inspection) checkRows(ctx context.Context, writing map[string]bool) er
 	if err != nil {
 		return err
 	}
-	for _, id := range in.working {
+	for _, id := range ck.working {
 		c.addPart(id, "working copy")
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.parts)) {
-		if in.posts[id] == nil && !writing[id] {
+		if ck.posts[id] == nil && !writing[id] {
 			step := change.Step{Action: change.Remove, Kind: "leftover", Key: id}
-			in.found(step, in.removeParts(id), "the post %s is gone or was never saved, but has %s", id, c.parts[id])
+			const format = "the post %s is gone or was never saved, but has %s"
+			ck.addProblem(step, ck.removeParts(id), format, id, c.parts[id])
 		}
 	}
-	if err := in.checkPairs(ctx, c); err != nil {
+	if err := ck.checkPairs(ctx, c); err != nil {
 		return err
 	}
-	if err := in.checkAlbums(ctx, c); err != nil {
+	if err := ck.checkAlbums(ctx, c); err != nil {
 		return err
 	}
-	return in.checkFiles(ctx, c)
+	return ck.checkFiles(ctx, c)
 }
 
-func (in *inspection) removeParts(postID string) repair {
+func (ck *checker) removeParts(postID string) repair {
 	return func(ctx context.Context, bin change.Bin) error {
 		// It may have been saved while the operator read the plan.
-		if in.slugs == nil {
-			slugs, err := in.slugsByID(ctx)
+		if ck.slugs == nil {
+			slugs, err := ck.slugsByID(ctx)
 			if err != nil {
 				return err
 			}
-			in.slugs = slugs
+			ck.slugs = slugs
 		}
-		if in.slugs[postID] != "" {
+		if ck.slugs[postID] != "" {
 			return nil
 		}
-		return in.purgeInto(ctx, bin, postID)
+		return ck.purgeInto(ctx, bin, postID)
 	}
 }
 
-func (in *inspection) checkPairs(ctx context.Context, c *rowCensus) error {
+func (ck *checker) checkPairs(ctx context.Context, c *rowKeys) error {
 	for p := range c.pairs {
-		writes, err := in.pairWrites(ctx, p)
+		writes, err := ck.relationWrites(ctx, p)
 		if err != nil {
 			return err
 		}
 		if writes != nil {
 			step := change.Step{Action: change.Replace, Kind: "friendship", Key: p.owner()}
-			relist := func(ctx context.Context, _ change.Bin) error { return in.listPair(ctx, p) }
-			in.found(step, relist, "%s and %s are listed otherwise than they stand", p.Handles[0], p.Handles[1])
+			relist := func(ctx context.Context, _ change.Bin) error { return ck.updateRelations(ctx, p) }
+			ck.addProblem(step, relist, "%s and %s are listed otherwise than they stand", p.Handles[0], p.Handles[1])
 		}
 	}
 	return nil
 }
 
 // checkAlbums finds photos that are in no album.
-func (in *inspection) checkAlbums(ctx context.Context, c *rowCensus) error {
-	rows, err := in.Driver.GetRows(ctx, c.albums)
+func (ck *checker) checkAlbums(ctx context.Context, c *rowKeys) error {
+	rows, err := ck.Driver.GetRows(ctx, c.albums)
 	if err != nil {
 		return err
 	}
@@ -121,42 +125,44 @@ func (in *inspection) checkAlbums(ctx context.Context, c *rowCensus) error {
 	for _, row := range rows {
 		album, err := albums.Decode(row)
 		if err != nil { // any photo may be in this one
-			in.found(change.Step{}, nil, "%v", err)
+			ck.addProblem(change.Step{}, nil, "%v", err)
 			return nil
 		}
 		accounted[album.Value.ID] = true
 	}
 	for _, key := range c.naming {
-		if id := key.Owner; key.Family == storage.Family(photos) && !accounted[id] {
+		id := key.Owner
+		if key.Family == storage.Family(photos) && !accounted[id] {
 			accounted[id] = true
 			step := change.Step{Action: change.Remove, Kind: "leftover", Key: id}
-			in.found(step, in.removePhotos(id), "the album %s is gone, but has photos", id)
+			ck.addProblem(step, ck.removePhotos(id), "the album %s is gone, but has photos", id)
 		}
 	}
 	return nil
 }
 
-func (in *inspection) removePhotos(albumID string) repair {
+func (ck *checker) removePhotos(albumID string) repair {
 	return func(ctx context.Context, bin change.Bin) error {
-		rows, err := in.rowsOf(ctx, storage.Family(photos), albumID)
+		rows, err := ck.rowsOf(ctx, storage.Family(photos), albumID)
 		if err != nil {
 			return err
 		}
-		if err := in.keepRows(ctx, bin, "", rows); err != nil {
+		if err := ck.keepRows(ctx, bin, "", rows); err != nil {
 			return err
 		}
-		return removeFiles(ctx, in.core, photos, albumID, func(p model.Photo) model.File { return p.File })
+		return ck.deletePhotos(ctx, albumID)
 	}
 }
 
 // checkFiles finds files that lack chunks, and chunks that nothing names.
-func (in *inspection) checkFiles(ctx context.Context, c *rowCensus) error {
-	// A file is named by its intent from before its first chunk until after its row.
-	pending, err := intents.All(ctx, in.Driver, "")
+func (ck *checker) checkFiles(ctx context.Context, c *rowKeys) error {
+	// The intents are read first: one names a new file from before its first chunk
+	// is written until after its row is.
+	pending, err := intents.All(ctx, ck.Driver, "")
 	if err != nil {
 		return err
 	}
-	rows, err := in.Driver.GetRows(ctx, c.naming)
+	rows, err := ck.Driver.GetRows(ctx, c.naming)
 	if err != nil {
 		return err
 	}
@@ -165,35 +171,35 @@ func (in *inspection) checkFiles(ctx context.Context, c *rowCensus) error {
 		file := FileOf(row)
 		delete(strays, file.ID)
 		if file.ID == "" {
-			in.found(change.Step{}, nil, "the %s %s of %s is damaged", key.Family, key.Key, key.Owner)
+			ck.addProblem(change.Step{}, nil, "the %s %s of %s is damaged", key.Family, key.Key, key.Owner)
 		} else if len(c.chunks[file.ID]) != len(chunkKeys(file)) {
-			in.found(change.Step{}, nil, "the %s %s of %s lacks some of its bytes", key.Family, key.Key, key.Owner)
+			ck.addProblem(change.Step{}, nil, "the %s %s of %s lacks some of its bytes", key.Family, key.Key, key.Owner)
 		}
 	}
 	for _, item := range pending {
-		if filing := item.Value.File; filing != nil {
-			for _, file := range filing.Files {
+		if item.Value.File != nil {
+			for _, file := range item.Value.File.Files {
 				delete(strays, file.ID)
 			}
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(strays)) {
 		step := change.Step{Action: change.Remove, Kind: "leftover", Key: id}
-		in.found(step, in.removeChunks(strays[id]), "the stray file %s belongs to no post or album", id)
+		ck.addProblem(step, ck.removeChunks(strays[id]), "the stray file %s belongs to no post or album", id)
 	}
 	return nil
 }
 
-func (in *inspection) removeChunks(keys []storage.RowKey) repair {
+func (ck *checker) removeChunks(keys []storage.RowKey) repair {
 	return func(ctx context.Context, bin change.Bin) error {
-		if err := in.keepChunks(ctx, bin, "", keys); err != nil {
+		if err := ck.keepChunks(ctx, bin, "", keys); err != nil {
 			return err
 		}
 		writes := make([]storage.RowWrite, len(keys))
 		for i, key := range keys {
-			writes[i] = storage.RowWrite{Row: storage.Row{RowKey: key}, Old: model.Revision(FileIDOf(key))}
+			writes[i] = deleteChunk(key)
 		}
-		_, err := in.Driver.PutRows(ctx, writes)
+		_, err := ck.Driver.PutRows(ctx, writes)
 		return err
 	}
 }

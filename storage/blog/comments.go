@@ -55,10 +55,10 @@ func (t Thread) rows() (table storage.Table[model.Note], owner string) {
 	return comments, t.Post.ID
 }
 
-// enter checks that the author may read a thread, and returns it as it is stored now.
-func (c Comments) enter(ctx context.Context, t Thread) (Thread, error) {
+// openThread checks that the author may read a thread, and returns it as it is stored now.
+func (c Comments) openThread(ctx context.Context, t Thread) (Thread, error) {
 	if t.IsWall() {
-		return t, c.blog.People().mayVisit(ctx, t.Owner, "wall")
+		return t, c.blog.People().requireFriend(ctx, t.Owner, "wall")
 	}
 	post, found, err := c.blog.GetByID(ctx, t.Post.ID, t.Post.Slug)
 	if !found && err == nil {
@@ -70,12 +70,13 @@ func (c Comments) enter(ctx context.Context, t Thread) (Thread, error) {
 // Page returns a page of a thread, after the note with an id: comments oldest
 // first, and a wall newest first.
 func (c Comments) Page(ctx context.Context, t Thread, after string, limit int) ([]model.Note, error) {
-	t, err := c.enter(ctx, t)
+	t, err := c.openThread(ctx, t)
 	if err != nil {
 		return nil, err
 	}
 	table, owner := t.rows()
-	items, err := table.Slice(ctx, c.blog.d, storage.RowRange{Owner: owner, From: after, Reverse: t.IsWall(), Limit: limit})
+	r := storage.RowRange{Owner: owner, From: after, Reverse: t.IsWall(), Limit: limit}
+	items, err := table.Slice(ctx, c.blog.driver, r)
 	return values(items), err
 }
 
@@ -84,81 +85,90 @@ func (c Comments) Public(ctx context.Context, post model.Post) ([]model.Note, er
 	if post.Draft() {
 		return nil, nil
 	}
-	items, err := comments.All(ctx, c.blog.d, post.ID)
+	items, err := comments.All(ctx, c.blog.driver, post.ID)
 	return values(items), err
 }
 
 // Add adds a note, made with model.NewNote, to a thread. Repeating it is safe.
 func (c Comments) Add(ctx context.Context, t Thread, note model.Note) (model.Note, error) {
-	if err := c.blog.signedIn(); err != nil {
+	if err := c.blog.requireSignIn(); err != nil {
 		return note, err
 	}
-	if note.By, note.Byline = c.blog.me, ""; note.Check() != nil {
-		return note, c.blog.store.Invalid(note.Check())
+	note.By = c.blog.me
+	note.Byline = ""
+	if err := note.Check(); err != nil {
+		return note, c.blog.store.Invalid(err)
 	}
-	t, err := c.enter(ctx, t)
+	t, err := c.openThread(ctx, t)
 	if err != nil {
 		return note, err
 	}
 	table, owner := t.rows()
 	added := false
-	err = table.Update(ctx, c.blog.d, owner, note.ID, func(item *storage.Item[model.Note]) error {
-		if added = !item.Exists(); !added && item.Value.By != c.blog.me {
+	err = table.Update(ctx, c.blog.driver, owner, note.ID, func(item *storage.Item[model.Note]) error {
+		added = !item.Exists()
+		if !added && item.Value.By != c.blog.me {
 			return c.blog.store.Fail(storage.ErrExists, "write it again", "another note has that id")
 		}
 		item.Value = note
 		return nil
 	})
-	if err == nil && !t.IsWall() {
-		// A post that was deleted meanwhile has had its comments removed, but for this one.
-		if _, alive, lookErr := c.blog.store.locate(ctx, t.Post.ID, t.Post.Slug); !alive && lookErr == nil {
+	if err != nil {
+		return note, err
+	}
+	if !t.IsWall() {
+		// If the post was deleted meanwhile, this comment came too late to be removed with it.
+		_, found, err := c.blog.store.getByID(ctx, t.Post.ID, t.Post.Slug)
+		if !found && err == nil {
 			return note, c.blog.store.purge(ctx, t.Post.ID)
 		}
 	}
-	if added && err == nil && t.Owner != c.blog.me {
-		c.blog.Inbox().tellOfNote(ctx, t, note)
+	if added && t.Owner != c.blog.me {
+		c.blog.Inbox().countNote(ctx, t, note)
 	}
-	return note, err
+	return note, nil
 }
 
 // Import adds comments that others wrote elsewhere to a post of the author's.
 func (c Comments) Import(ctx context.Context, post model.Head, notes []model.Note) error {
 	if !c.blog.Owns(post) {
-		return c.blog.notMine(post)
+		return c.blog.notOwnerError(post)
 	}
 	var writes []storage.RowWrite
 	for _, note := range notes {
-		if note.By = ""; note.Check() != nil {
-			return c.blog.store.Invalid(note.Check())
+		note.By = ""
+		if err := note.Check(); err != nil {
+			return c.blog.store.Invalid(err)
 		}
 		writes = append(writes, comments.At(post.ID, note.ID).Put(note))
 	}
-	_, err := c.blog.d.PutRows(ctx, writes)
+	_, err := c.blog.driver.PutRows(ctx, writes)
 	return err
 }
 
 // Delete removes a note of the author's, or any from their own post or wall.
 func (c Comments) Delete(ctx context.Context, t Thread, id string) error {
-	t, err := c.enter(ctx, t)
+	t, err := c.openThread(ctx, t)
 	if err != nil {
 		return err
 	}
 	table, owner := t.rows()
-	item, err := table.Get(ctx, c.blog.d, owner, id)
+	item, err := table.Get(ctx, c.blog.driver, owner, id)
 	switch {
 	case err != nil:
 		return err
 	case !item.Exists():
 		return c.blog.store.Fail(storage.ErrNotFound, "load the list again", "there is no note %q here", id)
-	case c.blog.me == "" || item.Value.By != c.blog.me && t.Owner != c.blog.me:
+	case c.blog.me == "" || (item.Value.By != c.blog.me && t.Owner != c.blog.me):
 		return c.blog.store.Fail(storage.ErrDenied, "ask one of them", "only its writer or %s can delete that", t.Owner)
 	}
-	if err := c.blog.store.keepRow(ctx, c.blog.newBin("deletion of a "+rowKinds[item.Family]), item.RowKey, ""); err != nil {
+	bin := c.blog.newBin("deletion of a " + rowKinds[item.Family])
+	if err := c.blog.store.keepRow(ctx, bin, item.RowKey, ""); err != nil {
 		return err
 	}
-	deleted, err := storage.PutRow(ctx, c.blog.d, item.Delete())
+	deleted, err := storage.PutRow(ctx, c.blog.driver, item.Delete())
 	if deleted && item.Value.By != t.Owner {
-		c.blog.Inbox().untellOfNote(ctx, t, item.Value)
+		c.blog.Inbox().uncountNote(ctx, t, item.Value)
 	}
 	return err
 }

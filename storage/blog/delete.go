@@ -1,7 +1,6 @@
 package blog
 
 import (
-	"cmp"
 	"context"
 
 	"billet/model"
@@ -19,7 +18,7 @@ type deleting struct {
 // PlanDelete is Delete as a plan, which lists what goes with the post.
 func (b *Blog) PlanDelete(ctx context.Context, head model.Head) (plan change.Plan[model.Head], _ error) {
 	if !b.Owns(head) {
-		return plan, b.notMine(head)
+		return plan, b.notOwnerError(head)
 	}
 	if err := b.refuseTwin(ctx, head); err != nil {
 		return plan, err
@@ -28,13 +27,16 @@ func (b *Blog) PlanDelete(ctx context.Context, head model.Head) (plan change.Pla
 	if err != nil {
 		return plan, err
 	}
-	plan.Changes = change.Changes{Store: b.store.Store, Cause: deleteCause, Steps: []change.Step{{Action: change.Remove, Kind: change.PostKind, Key: head.Slug, Note: ""}}}
+	plan.Changes = change.Changes{Store: b.store.Store, Cause: deleteCause}
+	plan.Steps = []change.Step{{Action: change.Remove, Kind: change.PostKind, Key: head.Slug}}
 	if parts.working.Rev != "" {
-		plan.Steps = append(plan.Steps, change.Step{Action: change.Remove, Kind: KindOf(change.TrashedPost(parts.working, "")), Key: head.Slug, Note: ""})
+		kind := KindOf(change.TrashedPost(parts.working, ""))
+		plan.Steps = append(plan.Steps, change.Step{Action: change.Remove, Kind: kind, Key: head.Slug})
 	}
 	for _, row := range parts.rows {
 		step := change.Step{Action: change.Remove, Kind: rowKinds[row.Family], Key: row.Key}
-		if image, err := attachments.Decode(row); err == nil && image.Value.Ref != "" {
+		image, err := attachments.Decode(row)
+		if err == nil && image.Value.Ref != "" {
 			step.Key = image.Value.Ref
 		}
 		plan.Steps = append(plan.Steps, step)
@@ -54,36 +56,30 @@ func (b *Blog) Delete(ctx context.Context, head model.Head) error {
 
 // DeleteInto is Delete as a part of some larger work.
 func (b *Blog) DeleteInto(ctx context.Context, bin change.Bin, head model.Head) error {
-	post, found, err := b.store.locate(ctx, head.ID, head.Slug)
+	post, found, err := b.store.getByID(ctx, head.ID, head.Slug)
 	switch {
 	case err != nil:
 		return err
 	case !found:
 		return b.store.Recover(ctx)
 	case !b.Owns(post.Head):
-		return b.notMine(post.Head)
+		return b.notOwnerError(post.Head)
 	case post.Rev != head.Rev:
 		return b.changedMeanwhile(post.Head)
 	}
 	if err := b.refuseTwin(ctx, post.Head); err != nil {
 		return err
 	}
-	// The trash is to hold nothing that a store which takes no writes still has.
+	// Wait first, or a store that takes no writes would leave the post both there and in the trash.
 	if err := b.store.AwaitWrites(ctx); err != nil {
 		return err
 	}
-	if err := b.keep(Deleted, post); err != nil {
-		return b.store.Fail(storage.ErrDenied, "mend that, so that the post can be restored later", "%q stays, because %v", post.Slug, err)
-	}
-	if err := b.store.keepParts(ctx, bin, post.ID); err != nil {
-		return err
-	}
-	if err := change.Keep(b.store.Store, bin, []change.Trashed{change.TrashedPost(post, "")}); err != nil {
+	if err := b.keepDeleted(ctx, bin, post); err != nil {
 		return err
 	}
 	gone := false
 	d := deleting{post.ID, post.Slug, post.Rev}
-	err = intend(ctx, b.d, intent{Delete: &d}, func() (err error) {
+	err = withIntent(ctx, b.driver, intent{Delete: &d}, func() (err error) {
 		gone, err = b.store.finishDelete(ctx, d)
 		return err
 	})
@@ -100,24 +96,24 @@ func (b *Blog) DeleteInto(ctx context.Context, bin change.Bin, head model.Head) 
 	return nil
 }
 
-// refuseTwin keeps a post from taking along the comments of another with its id.
-// Only a post that was renamed can have one, under a slug that it has had.
+// refuseTwin refuses to delete a post that has a twin: another post with its id, whose comments
+// would go too. Only a post that was renamed can have one, under a slug that it has had.
 func (b *Blog) refuseTwin(ctx context.Context, post model.Head) error {
-	home, err := homes.Get(ctx, b.d, post.ID, storage.OnlyKey)
-	if err != nil || !home.Exists() {
+	currentSlug, err := currentSlugs.Get(ctx, b.driver, post.ID, storage.OnlyKey)
+	if err != nil || !currentSlug.Exists() {
 		return err
 	}
-	all, err := redirects.All(ctx, b.d, "")
+	all, err := redirects.All(ctx, b.driver, "")
 	if err != nil {
 		return err
 	}
-	slugs := []string{home.Value}
+	slugs := []string{currentSlug.Value}
 	for _, redirect := range all {
-		if redirect.Value == post.ID && redirect.Key != home.Value {
+		if redirect.Value == post.ID && redirect.Key != currentSlug.Value {
 			slugs = append(slugs, redirect.Key)
 		}
 	}
-	others, err := b.d.GetPosts(ctx, slugs)
+	others, err := b.driver.GetPosts(ctx, slugs)
 	for slug, other := range others {
 		if other.ID == post.ID && other.Rev != post.Rev && slug != post.Slug && !other.Rev.InTransit() {
 			return b.refuseWhileTwins(ctx, post, slug)
@@ -128,32 +124,20 @@ func (b *Blog) refuseTwin(ctx context.Context, post model.Head) error {
 
 // refuseWhileTwins looks again, since the post may just have been renamed.
 func (b *Blog) refuseWhileTwins(ctx context.Context, post model.Head, twin string) error {
-	now, err := b.store.stored(ctx, post.Slug)
-	if err != nil || now.Rev != post.Rev {
-		return cmp.Or[error](err, b.changedMeanwhile(post))
+	now, err := b.store.getRaw(ctx, post.Slug)
+	if err != nil {
+		return err
+	}
+	if now.Rev != post.Rev {
+		return b.changedMeanwhile(post)
 	}
 	const reason = "%q is a twin of %q, and the two share their comments and images"
 	return b.store.Fail(storage.ErrInvalid, "run billet check --repair first", reason, post.Slug, twin)
 }
 
 func (b *Blog) changedMeanwhile(post model.Head) error {
-	return b.store.Fail(storage.ErrConflict, "read it again before you delete it", "%q was changed elsewhere meanwhile", post.Slug)
-}
-
-// Discard removes the images of a post that was never saved, to the trash.
-func (im Images) Discard(ctx context.Context, post model.Head) error {
-	if err := im.blog.signedIn(); err != nil {
-		return err
-	}
-	images, err := im.List(ctx, post)
-	if err != nil || len(images) == 0 {
-		return err
-	}
-	// A save that got no answer may have arrived after all.
-	if _, stored, err := im.blog.store.find(ctx, post.ID, post.Slug); stored || err != nil {
-		return err
-	}
-	return im.blog.store.purgeInto(ctx, im.blog.newBin("discard of “"+post.Name()+"”"), post.ID)
+	return b.store.Fail(storage.ErrConflict, "read it again before you delete it",
+		"%q was changed elsewhere meanwhile", post.Slug)
 }
 
 // parts are what goes when a post does. Its redirects and origins stay.
@@ -163,8 +147,9 @@ type parts struct {
 	rows    []storage.Row
 }
 
-func (s *core) partsOf(ctx context.Context, postID string) (p parts, err error) {
-	if p.working, err = s.stored(ctx, model.WorkingSlug(postID)); err != nil {
+func (s *blogStore) partsOf(ctx context.Context, postID string) (p parts, err error) {
+	p.working, err = s.getWorking(ctx, postID)
+	if err != nil {
 		return p, err
 	}
 	for _, family := range []storage.Family{storage.Family(comments), storage.Family(attachments)} {
@@ -177,57 +162,87 @@ func (s *core) partsOf(ctx context.Context, postID string) (p parts, err error) 
 	return p, nil
 }
 
-func (s *core) keepParts(ctx context.Context, bin change.Bin, postID string) error {
+func (s *blogStore) keepParts(ctx context.Context, bin change.Bin, postID string) error {
 	p, err := s.partsOf(ctx, postID)
 	if err != nil {
 		return err
 	}
-	if err := s.keepRows(ctx, bin, postID, p.rows); err != nil || p.working.Rev == "" {
+	if err := s.keepRows(ctx, bin, postID, p.rows); err != nil {
 		return err
 	}
-	return change.Keep(s.Store, bin, []change.Trashed{change.TrashedPost(p.working, "")})
+	if p.working.Rev == "" {
+		return nil
+	}
+	return s.keepPost(bin, p.working, "")
 }
 
-func (s *core) purgeInto(ctx context.Context, bin change.Bin, postID string) error {
+func (s *blogStore) purgeInto(ctx context.Context, bin change.Bin, postID string) error {
 	if err := s.keepParts(ctx, bin, postID); err != nil {
 		return err
 	}
 	return s.purge(ctx, postID)
 }
 
-func (s *core) finishDelete(ctx context.Context, d deleting) (gone bool, err error) {
-	post, err := s.stored(ctx, d.Slug)
-	if err == nil && post.Rev == d.Rev {
-		_, err = storage.PutPost(ctx, s.Driver, storage.PostWrite{Old: &post.Head})
-	}
+func (s *blogStore) finishDelete(ctx context.Context, d deleting) (gone bool, err error) {
+	post, err := s.getRaw(ctx, d.Slug)
 	if err != nil {
 		return false, err
 	}
-	if _, alive, err := s.locate(ctx, d.ID, d.Slug); alive || err != nil {
+	if post.Rev == d.Rev {
+		if _, err := storage.PutPost(ctx, s.Driver, storage.PostWrite{Old: &post.Head}); err != nil {
+			return false, err
+		}
+	}
+	// If a save or a rename came first, the post stays with all that it has.
+	_, found, err := s.getByID(ctx, d.ID, d.Slug)
+	if found || err != nil {
 		return false, err
 	}
 	return true, s.purge(ctx, d.ID)
 }
 
 // purge removes what belonged to a deleted post.
-func (s *core) purge(ctx context.Context, postID string) error {
-	working, err := s.stored(ctx, model.WorkingSlug(postID))
-	if err == nil && working.Rev != "" {
-		_, err = storage.PutPost(ctx, s.Driver, storage.PostWrite{Old: &working.Head})
-	}
-	for more := true; more && err == nil; {
-		var notes []storage.Item[model.Note]
-		if notes, err = comments.Slice(ctx, s.Driver, storage.RowRange{Owner: postID, Limit: 100}); err == nil {
-			writes := make([]storage.RowWrite, len(notes))
-			for i, note := range notes {
-				writes[i] = note.Delete()
-			}
-			_, err = s.Driver.PutRows(ctx, writes)
-		}
-		more = len(notes) > 0
-	}
+func (s *blogStore) purge(ctx context.Context, postID string) error {
+	working, err := s.getWorking(ctx, postID)
 	if err != nil {
 		return err
 	}
+	if working.Rev != "" {
+		if _, err := storage.PutPost(ctx, s.Driver, storage.PostWrite{Old: &working.Head}); err != nil {
+			return err
+		}
+	}
+	if err := s.deleteComments(ctx, postID); err != nil {
+		return err
+	}
 	return removeFiles(ctx, s, attachments, postID, func(a model.Attachment) model.File { return a.File })
+}
+
+func (s *blogStore) deleteComments(ctx context.Context, postID string) error {
+	for {
+		notes, err := comments.Slice(ctx, s.Driver, storage.RowRange{Owner: postID, Limit: 100})
+		if err != nil {
+			return err
+		}
+		writes := make([]storage.RowWrite, len(notes))
+		for i, note := range notes {
+			writes[i] = note.Delete()
+		}
+		_, err = s.Driver.PutRows(ctx, writes)
+		if err != nil || len(notes) == 0 {
+			return err
+		}
+	}
+}
+
+// keepDeleted puts a post that is about to be deleted in the history, and with its parts in the bin.
+func (b *Blog) keepDeleted(ctx context.Context, bin change.Bin, post model.Post) error {
+	if err := b.addToHistory(Deleted, post); err != nil {
+		return b.store.Fail(storage.ErrDenied, "mend that, so that the post can be restored later",
+			"%q stays, because %v", post.Slug, err)
+	}
+	if err := b.store.keepParts(ctx, bin, post.ID); err != nil {
+		return err
+	}
+	return b.store.keepPost(bin, post, "")
 }

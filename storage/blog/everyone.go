@@ -11,12 +11,12 @@ import (
 
 // What follows reads the posts of all authors, drafts too, from their lists.
 
-func (s *core) draftLists(ctx context.Context) ([]model.List, error) {
+func (s *blogStore) draftLists(ctx context.Context) ([]model.List, error) {
 	sizes, err := s.Driver.Sizes(ctx, model.DraftLists)
 	return slices.Sorted(maps.Keys(sizes)), err
 }
 
-func (s *core) walkLists(ctx context.Context, lists []model.List, visit func(model.Head)) error {
+func (s *blogStore) walkLists(ctx context.Context, lists []model.List, visit func(model.Head)) error {
 	for _, list := range lists {
 		r := storage.Range{Lists: []model.List{list}, Limit: storage.ScanSize}
 		for more := true; more; {
@@ -35,7 +35,7 @@ func (s *core) walkLists(ctx context.Context, lists []model.List, visit func(mod
 }
 
 // walkHeads visits every post and draft.
-func (s *core) walkHeads(ctx context.Context, visit func(model.Head)) error {
+func (s *blogStore) walkHeads(ctx context.Context, visit func(model.Head)) error {
 	drafts, err := s.draftLists(ctx)
 	if err != nil {
 		return err
@@ -58,23 +58,8 @@ func (ad Admin) CountPosts(ctx context.Context) (n int, _ error) {
 }
 
 // slugsByID tells where every post is.
-func (s *core) slugsByID(ctx context.Context) (map[string]string, error) {
+func (s *blogStore) slugsByID(ctx context.Context) (map[string]string, error) {
 	slugs := map[string]string{}
 	err := s.walkHeads(ctx, func(head model.Head) { slugs[head.ID] = head.Slug })
 	return slugs, err
-}
-
-// find is locate for a caller that is about to take the post for gone. It looks
-// through the whole blog before it says so, since a mirror leaves no trail
-// when it gives a post an older slug.
-func (s *core) find(ctx context.Context, id string, slugs ...string) (model.Post, bool, error) {
-	post, found, err := s.locate(ctx, id, slugs...)
-	if found || err != nil {
-		return post, found, err
-	}
-	all, err := s.slugsByID(ctx)
-	if err != nil {
-		return post, false, err
-	}
-	return s.locate(ctx, id, all[id])
 }

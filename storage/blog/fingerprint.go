@@ -9,16 +9,16 @@ import (
 	"billet/storage"
 )
 
-// Fingerprint tells of what is stored beside a post, without reading it.
+// Fingerprint shows whether a post's rows have changed, without reading their values.
 type Fingerprint struct {
 	// Hash changes with the post's comments, images and origin.
 	Hash      uint64
 	Commented bool
 }
 
-// Fingerprints returns the outline of each post that has anything beside it, by id.
+// Fingerprints returns one for each post that has comments, images or an origin, by id.
 func (ad Admin) Fingerprints(ctx context.Context) (map[string]Fingerprint, error) {
-	outlines := map[string]Fingerprint{}
+	fingerprints := map[string]Fingerprint{}
 	err := storage.Walk(ctx, ad.store.Driver.ScanRows, func(rows []storage.Version[storage.RowKey]) error {
 		for _, row := range rows {
 			postID := row.Key.Owner
@@ -29,12 +29,12 @@ func (ad Admin) Fingerprints(ctx context.Context) (map[string]Fingerprint, error
 			default:
 				continue
 			}
-			outline := outlines[postID]
-			outline.Hash += xxhash.Sum64String(string(row.Rev)) // a sum, as rows come in any order
-			outline.Commented = outline.Commented || row.Key.Family == storage.Family(comments)
-			outlines[postID] = outline
+			fingerprint := fingerprints[postID]
+			fingerprint.Hash += xxhash.Sum64String(string(row.Rev)) // a sum, as rows come in any order
+			fingerprint.Commented = fingerprint.Commented || row.Key.Family == storage.Family(comments)
+			fingerprints[postID] = fingerprint
 		}
 		return nil
 	})
-	return outlines, err
+	return fingerprints, err
 }

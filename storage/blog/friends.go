@@ -27,10 +27,16 @@ type pairing struct {
 
 func (p pairing) owner() string { return p.Handles[0] + " " + p.Handles[1] }
 
-// seenBy turns the first handle's view into handle's, or back.
+// seenBy turns a relation as the first handle sees it into how handle sees it, or back.
 func (p pairing) seenBy(handle string, r model.Relation) model.Relation {
-	if mirrored, lopsided := map[model.Relation]model.Relation{model.Asked: model.Asking, model.Asking: model.Asked}[r]; lopsided && handle != p.Handles[0] {
-		return mirrored
+	if handle == p.Handles[0] {
+		return r
+	}
+	switch r {
+	case model.Asked:
+		return model.Asking
+	case model.Asking:
+		return model.Asked
 	}
 	return r
 }
@@ -42,22 +48,30 @@ func (pe People) relation(ctx context.Context, other string) (model.Relation, er
 		return model.Stranger, nil
 	}
 	p := pairOf(pe.blog.me, other)
-	item, err := pairs.Get(ctx, pe.blog.d, p.owner(), storage.OnlyKey)
+	item, err := pairs.Get(ctx, pe.blog.driver, p.owner(), storage.OnlyKey)
 	return p.seenBy(pe.blog.me, item.Value), err
 }
 
-// mayVisit lets an author and their friends at what is private. It costs at most one read.
-func (pe People) mayVisit(ctx context.Context, owner, what string) error {
+// requireFriend refuses all but owner and their friends. It costs at most one read.
+func (pe People) requireFriend(ctx context.Context, owner, what string) error {
 	relation, err := pe.relation(ctx, owner)
-	if err != nil || relation == model.Friend || owner == pe.blog.me && pe.blog.me != "" {
+	if err != nil {
 		return err
 	}
-	return pe.blog.store.Fail(storage.ErrDenied, "ask to be their friend", "only %s's friends can see their %s", owner, what)
+	isOwner := pe.blog.me != "" && owner == pe.blog.me
+	if isOwner || relation == model.Friend {
+		return nil
+	}
+	return pe.blog.store.Fail(storage.ErrDenied, "ask to be their friend",
+		"only %s's friends can see their %s", owner, what)
 }
+
+// transitions gives the relation that an action leads to, from each one that allows the action.
+type transitions map[model.Relation]model.Relation
 
 // Relations returns how the author stands to everyone who is no stranger.
 func (pe People) Relations(ctx context.Context) (map[string]model.Relation, error) {
-	items, err := relations.All(ctx, pe.blog.d, pe.blog.me)
+	items, err := relations.All(ctx, pe.blog.driver, pe.blog.me)
 	all := make(map[string]model.Relation, len(items))
 	for _, item := range items {
 		all[item.Key] = item.Value
@@ -67,10 +81,10 @@ func (pe People) Relations(ctx context.Context) (map[string]model.Relation, erro
 
 // Friends returns the handles of an author's friends, if the one who asks is among them.
 func (pe People) Friends(ctx context.Context, handle string) (friends []string, err error) {
-	if err := pe.mayVisit(ctx, handle, "friends"); err != nil {
+	if err := pe.requireFriend(ctx, handle, "friends"); err != nil {
 		return nil, err
 	}
-	items, err := relations.All(ctx, pe.blog.d, handle)
+	items, err := relations.All(ctx, pe.blog.driver, handle)
 	for _, item := range items {
 		if item.Value == model.Friend {
 			friends = append(friends, item.Key)
@@ -81,89 +95,121 @@ func (pe People) Friends(ctx context.Context, handle string) (friends []string, 
 
 // Request asks someone to be a friend. If they have asked too, they are.
 func (pe People) Request(ctx context.Context, handle string) (model.Relation, error) {
-	return pe.relate(ctx, handle, map[model.Relation]model.Relation{
-		model.Stranger: model.Asked, model.Asked: model.Asked, model.Asking: model.Friend, model.Friend: model.Friend,
+	return pe.changeRelation(ctx, handle, transitions{
+		model.Stranger: model.Asked,
+		model.Asked:    model.Asked,
+		model.Asking:   model.Friend,
+		model.Friend:   model.Friend,
 	})
 }
 
 // Accept answers a request with yes.
 func (pe People) Accept(ctx context.Context, handle string) (model.Relation, error) {
-	return pe.relate(ctx, handle, map[model.Relation]model.Relation{model.Asking: model.Friend, model.Friend: model.Friend})
+	return pe.changeRelation(ctx, handle, transitions{
+		model.Asking: model.Friend,
+		model.Friend: model.Friend,
+	})
 }
 
 // Decline answers a request with no.
 func (pe People) Decline(ctx context.Context, handle string) (model.Relation, error) {
-	return pe.relate(ctx, handle, map[model.Relation]model.Relation{model.Asking: model.Stranger, model.Stranger: model.Stranger})
+	return pe.changeRelation(ctx, handle, transitions{
+		model.Asking:   model.Stranger,
+		model.Stranger: model.Stranger,
+	})
 }
 
 // Unfriend ends a friendship, or takes a request back.
 func (pe People) Unfriend(ctx context.Context, handle string) (model.Relation, error) {
-	return pe.relate(ctx, handle, map[model.Relation]model.Relation{
-		model.Stranger: model.Stranger, model.Asked: model.Stranger, model.Asking: model.Stranger, model.Friend: model.Stranger,
+	return pe.changeRelation(ctx, handle, transitions{
+		model.Stranger: model.Stranger,
+		model.Asked:    model.Stranger,
+		model.Asking:   model.Stranger,
+		model.Friend:   model.Stranger,
 	})
 }
 
-// relate takes the step that leads on from how the two stand now.
-func (pe People) relate(ctx context.Context, handle string, steps map[model.Relation]model.Relation) (model.Relation, error) {
-	if _, err := pe.blog.store.author(ctx, handle); err != nil || pe.blog.me == "" {
-		return "", errors.Join(pe.blog.signedIn(), err)
+// changeRelation makes the transition from how the author and handle stand now.
+func (pe People) changeRelation(ctx context.Context, handle string, steps transitions) (model.Relation, error) {
+	b := pe.blog
+	_, err := b.store.author(ctx, handle)
+	if err != nil || b.me == "" {
+		return "", errors.Join(b.requireSignIn(), err)
 	}
-	if handle == pe.blog.me {
-		return "", pe.blog.store.Invalid(errors.New("that is your own handle"))
+	if handle == b.me {
+		return "", b.store.Invalid(errors.New("that is your own handle"))
 	}
-	for p := pairOf(pe.blog.me, handle); ; {
-		item, err := pairs.Get(ctx, pe.blog.d, p.owner(), storage.OnlyKey)
+	p := pairOf(b.me, handle)
+	for {
+		item, err := pairs.Get(ctx, b.driver, p.owner(), storage.OnlyKey)
 		if err != nil {
 			return "", err
 		}
-		now := p.seenBy(pe.blog.me, item.Value)
+		now := p.seenBy(b.me, item.Value)
 		next, possible := steps[now]
 		if !possible {
-			return now, pe.blog.store.Fail(storage.ErrNotFound, "see billet friend list", "no request from %s is waiting", handle)
-		} else if next == now {
-			return now, pe.blog.store.listPair(ctx, p)
+			return now, b.store.Fail(storage.ErrNotFound, "see billet friend list",
+				"no request from %s is waiting", handle)
 		}
-		p.Relation, p.OldRev, p.NewRev = p.seenBy(pe.blog.me, next), item.Rev, model.NewRevision()
-		if err := intend(ctx, pe.blog.d, intent{Pair: &p}, func() error { return pe.blog.store.finishPairing(ctx, p) }); err != nil {
+		if next == now {
+			return now, b.store.updateRelations(ctx, p)
+		}
+
+		p.Relation = p.seenBy(b.me, next)
+		p.OldRev = item.Rev
+		p.NewRev = model.NewRevision()
+		err = withIntent(ctx, b.driver, intent{Pair: &p}, func() error { return b.store.finishPairing(ctx, p) })
+		if err != nil {
 			return now, err
 		}
-		// Whoever made the write, it is this request if it has this revision.
-		if item, err = pairs.Get(ctx, pe.blog.d, p.owner(), storage.OnlyKey); err != nil || item.Rev == p.NewRev {
-			switch {
-			case err != nil:
-			case next == model.Asked:
-				pe.blog.Inbox().announce(ctx, model.NewRequests, p.owner(), handle)
-			case now == model.Asked:
-				pe.endRequest(ctx, p, handle)
-			case now == model.Asking:
-				pe.endRequest(ctx, p, pe.blog.me)
-			}
+		// Another client may have finished the intent, so only the revision tells whether it applied.
+		item, err = pairs.Get(ctx, b.driver, p.owner(), storage.OnlyKey)
+		if err != nil {
 			return next, err
+		}
+		if item.Rev == p.NewRev {
+			pe.countRequest(ctx, p, handle, now, next)
+			return next, nil
 		}
 	}
 }
 
-// endRequest is for one that has been answered or taken back.
-func (pe People) endRequest(ctx context.Context, p pairing, asked string) {
-	if !pe.blog.Inbox().retract(ctx, model.NewRequests, p.owner()) { // without a record, it is taken to be unseen
-		pe.blog.Inbox().untell(ctx, model.NewRequests, time.Now(), asked)
+// countRequest updates the unread requests after the author's relation to handle has changed.
+func (pe People) countRequest(ctx context.Context, p pairing, handle string, before, after model.Relation) {
+	switch {
+	case after == model.Asked:
+		pe.blog.Inbox().announce(ctx, model.NewRequests, p.owner(), handle)
+	case before == model.Asked:
+		pe.endRequest(ctx, p, handle)
+	case before == model.Asking:
+		pe.endRequest(ctx, p, pe.blog.me)
 	}
 }
 
-func (s *core) finishPairing(ctx context.Context, p pairing) error {
-	write := storage.Item[model.Relation]{RowKey: pairs.At(p.owner(), storage.OnlyKey).RowKey, Rev: p.OldRev}.Put(p.Relation)
+// endRequest stops counting a request that has been answered or taken back.
+func (pe People) endRequest(ctx context.Context, p pairing, asked string) {
+	announced := pe.blog.Inbox().retract(ctx, model.NewRequests, p.owner())
+	if !announced { // without a record, it is taken to be unseen
+		pe.blog.Inbox().decrement(ctx, model.NewRequests, time.Now(), asked)
+	}
+}
+
+func (s *blogStore) finishPairing(ctx context.Context, p pairing) error {
+	item := pairs.At(p.owner(), storage.OnlyKey)
+	item.Rev = p.OldRev
+	write := item.Put(p.Relation)
 	write.Rev = p.NewRev
 	if _, err := storage.PutRow(ctx, s.Driver, write); err != nil {
 		return err
 	}
-	return s.listPair(ctx, p)
+	return s.updateRelations(ctx, p)
 }
 
-// listPair makes both sides' rows agree with the pair. It goes on until a read
+// updateRelations makes both sides' rows agree with the pair. It goes on until a read
 // shows that they do, so a write that was stale by the time it landed is undone.
-func (s *core) listPair(ctx context.Context, p pairing) error {
+func (s *blogStore) updateRelations(ctx context.Context, p pairing) error {
 	for {
-		writes, err := s.pairWrites(ctx, p)
+		writes, err := s.relationWrites(ctx, p)
 		if err != nil || writes == nil {
 			return err
 		}
@@ -173,15 +219,20 @@ func (s *core) listPair(ctx context.Context, p pairing) error {
 	}
 }
 
-func (s *core) pairWrites(ctx context.Context, p pairing) (writes []storage.RowWrite, _ error) {
-	sides := []storage.Item[model.Relation]{relations.At(p.Handles[0], p.Handles[1]), relations.At(p.Handles[1], p.Handles[0])}
+// relationWrites returns the writes that make both sides' rows agree with the pair.
+func (s *blogStore) relationWrites(ctx context.Context, p pairing) (writes []storage.RowWrite, _ error) {
+	sides := []storage.Item[model.Relation]{
+		relations.At(p.Handles[0], p.Handles[1]),
+		relations.At(p.Handles[1], p.Handles[0]),
+	}
 	if err := relations.Load(ctx, s.Driver, sides); err != nil {
 		return nil, err
 	}
 	pair, err := pairs.Get(ctx, s.Driver, p.owner(), storage.OnlyKey)
 	for _, side := range sides {
-		switch due := p.seenBy(side.Owner, pair.Value); due {
-		case side.Value:
+		due := p.seenBy(side.Owner, pair.Value)
+		switch due {
+		case side.Value: // it agrees already
 		case model.Stranger:
 			writes = append(writes, side.Delete())
 		default:

@@ -17,30 +17,31 @@ type Inbox struct{ blog *Blog }
 // Inbox returns that part of the blog.
 func (b *Blog) Inbox() Inbox { return Inbox{b} }
 
-// marks say how much of each total has been seen. Owner: the handle. Key: the counter.
+// seenTotals say how much of each total has been seen. Owner: the handle. Key: the counter.
 // A total only grows, so setting or resetting a counter can lose no add.
-const marks = storage.Table[mark]("mark")
+const seenTotals = storage.Table[seenTotal]("mark")
 
-type mark struct {
+type seenTotal struct {
 	Seen int64     `json:"seen"`
 	At   time.Time `json:"at,omitzero"`
 }
 
 // Unread returns the author's counters.
 func (in Inbox) Unread(ctx context.Context) ([]model.Unread, error) {
-	// The marks first: a reset in between then shows too much for a moment, never too little.
-	items, err := marks.All(ctx, in.blog.d, in.blog.me)
+	// What was seen is read first: a reset in between then shows too much for a moment, never too little.
+	items, err := seenTotals.All(ctx, in.blog.driver, in.blog.me)
 	if err != nil {
 		return nil, err
 	}
-	totals, err := in.blog.d.Totals(ctx, in.blog.me)
+	byCounter := map[string]seenTotal{}
+	for _, item := range items {
+		byCounter[item.Key] = item.Value
+	}
+	totals, err := in.blog.driver.Totals(ctx, in.blog.me)
 	unread := make([]model.Unread, len(model.Counters))
 	for i, name := range model.Counters {
-		var m mark
-		if at := slices.IndexFunc(items, func(item storage.Item[mark]) bool { return item.Key == string(name) }); at >= 0 {
-			m = items[at].Value
-		}
-		unread[i] = model.Unread{Name: name, Count: max(0, totals[string(name)]-m.Seen), Reset: m.At}
+		seen := byCounter[string(name)]
+		unread[i] = model.Unread{Name: name, Count: max(0, totals[string(name)]-seen.Seen), Reset: seen.At}
 	}
 	return unread, err
 }
@@ -52,7 +53,7 @@ func (in Inbox) checkCounter(name model.Counter, n int64) error {
 	if n < 0 {
 		return in.blog.store.Invalid(errors.New("a counter can't go below 0"))
 	}
-	return in.blog.signedIn()
+	return in.blog.requireSignIn()
 }
 
 // Add adds to a counter of some authors, all at once. After an error it
@@ -61,7 +62,7 @@ func (in Inbox) Add(ctx context.Context, name model.Counter, n int64, handles ..
 	if err := in.checkCounter(name, n); err != nil {
 		return err
 	}
-	return in.blog.d.Add(ctx, string(name), slices.Compact(slices.Sorted(slices.Values(handles))), n)
+	return in.blog.driver.Add(ctx, string(name), slices.Compact(slices.Sorted(slices.Values(handles))), n)
 }
 
 // Set sets one of the author's counters, and returns what it was.
@@ -69,7 +70,7 @@ func (in Inbox) Set(ctx context.Context, name model.Counter, n int64) (was int64
 	if err := in.checkCounter(name, n); err != nil {
 		return 0, err
 	}
-	return in.moveMark(ctx, name, func(int64) int64 { return n })
+	return in.updateUnread(ctx, name, func(int64) int64 { return n })
 }
 
 // Reset sets some of the author's counters to 0.
@@ -88,121 +89,54 @@ func (in Inbox) TryReset(ctx context.Context, name model.Counter) error {
 
 // Subtract takes n off one of the author's counters.
 func (in Inbox) Subtract(ctx context.Context, name model.Counter, n int64) error {
-	_, err := in.moveMark(ctx, name, func(was int64) int64 { return max(0, was-n) })
+	_, err := in.updateUnread(ctx, name, func(was int64) int64 { return max(0, was-n) })
 	return err
 }
 
-func (in Inbox) moveMark(ctx context.Context, name model.Counter, next func(was int64) int64) (was int64, err error) {
-	err = marks.Update(ctx, in.blog.d, in.blog.me, string(name), func(item *storage.Item[mark]) error {
-		totals, err := in.blog.d.Totals(ctx, in.blog.me)
-		if was = totals[string(name)] - item.Value.Seen; err == nil && was == next(was) {
+// updateUnread changes an unread count, by changing how much of its total has been seen.
+func (in Inbox) updateUnread(
+	ctx context.Context, name model.Counter, next func(was int64) int64,
+) (was int64, err error) {
+	err = seenTotals.Update(ctx, in.blog.driver, in.blog.me, string(name), func(item *storage.Item[seenTotal]) error {
+		totals, err := in.blog.driver.Totals(ctx, in.blog.me)
+		total := totals[string(name)]
+		was = total - item.Value.Seen
+		if err != nil {
+			return err
+		}
+		unread := next(was)
+		if unread == was {
 			return storage.ErrUnchanged
 		}
-		if item.Value.Seen = totals[string(name)] - next(was); next(was) == 0 {
+		item.Value.Seen = total - unread
+		if unread == 0 {
 			item.Value.At = model.StoredDate(time.Now())
 		}
-		return err
+		return nil
 	})
 	return was, err
 }
 
-// tell counts something that has been stored. That stands even if this fails.
-func (in Inbox) tell(ctx context.Context, name model.Counter, handles ...string) {
-	_ = in.Add(ctx, name, 1, handles...)
-}
-
-// untell takes back the count of something that has been withdrawn, from those
-// who haven't looked since it was made.
-func (in Inbox) untell(ctx context.Context, name model.Counter, made time.Time, handles ...string) {
-	_ = storage.DoEach(ctx, handles, func(ctx context.Context, handle string) error {
-		item, err := marks.Get(ctx, in.blog.d, handle, string(name))
-		if err != nil || item.Value.At.After(made) {
-			return err
-		}
-		return New(in.blog.store.Store, handle, nil).Inbox().Subtract(ctx, name, 1)
-	})
-}
-
-// announcements say who was told of something, and when. Owner: the counter. Key: the thing's id.
-const announcements = storage.Table[announcement]("announcement")
-
-type announcement struct {
-	At time.Time `json:"at"`
-	To []string  `json:"to"`
-}
-
-// announce is tell for a thing that doesn't itself say when it was new, or to whom.
-func (in Inbox) announce(ctx context.Context, name model.Counter, id string, handles ...string) {
-	if len(handles) == 0 {
-		return
-	}
-	_ = announcements.Update(ctx, in.blog.d, string(name), id, func(item *storage.Item[announcement]) error {
-		item.Value = announcement{time.Now(), handles}
-		return nil
-	})
-	in.tell(ctx, name, handles...)
-}
-
-func (in Inbox) announceToFriends(ctx context.Context, name model.Counter, id string) {
-	friends, _ := in.blog.People().Friends(ctx, in.blog.me)
-	in.announce(ctx, name, id, friends...)
-}
-
-// retract undoes announce, and reports whether there was anything to undo.
-func (in Inbox) retract(ctx context.Context, name model.Counter, id string) bool {
-	item, _ := announcements.Get(ctx, in.blog.d, string(name), id)
-	if !item.Exists() {
-		return false
-	}
-	if mine, _ := storage.PutRow(ctx, in.blog.d, item.Delete()); mine {
-		in.untell(ctx, name, item.Value.At, item.Value.To...)
-	}
-	return true
-}
-
-func (in Inbox) tellOfNote(ctx context.Context, t Thread, note model.Note) {
-	if t.IsWall() {
-		in.tell(ctx, model.NewOnWall, t.Owner)
-		return
-	}
-	_, _ = storage.PutRow(ctx, in.blog.d, replies.At(t.Owner, t.Post.ID+" "+note.ID).Put(Reply{t.Post.ID, t.Post.Slug, t.Post.Title, in.blog.me}))
-	in.tell(ctx, model.NewComments, t.Owner)
-}
-
-func (in Inbox) untellOfNote(ctx context.Context, t Thread, note model.Note) {
-	if t.IsWall() {
-		in.untell(ctx, model.NewOnWall, note.At, t.Owner)
-		return
-	}
-	reply, _ := replies.Get(ctx, in.blog.d, t.Owner, t.Post.ID+" "+note.ID)
-	if !reply.Exists() {
-		return
-	}
-	if unseen, _ := storage.PutRow(ctx, in.blog.d, reply.Delete()); unseen {
-		_ = New(in.blog.store.Store, t.Owner, nil).Inbox().Subtract(ctx, model.NewComments, 1)
-	}
-}
-
 // Replies returns the comments on the author's posts that they haven't seen.
 func (in Inbox) Replies(ctx context.Context) ([]Reply, error) {
-	items, err := replies.All(ctx, in.blog.d, in.blog.me)
+	items, err := replies.All(ctx, in.blog.driver, in.blog.me)
 	return values(items), err
 }
 
 // ClearThread clears what was unread in a thread of the author's.
 func (in Inbox) ClearThread(ctx context.Context, t Thread) error {
-	switch ctx = storage.NoWait(ctx); {
-	case t.Owner != in.blog.me:
+	if t.Owner != in.blog.me {
 		return nil
-	case t.IsWall():
+	}
+	if t.IsWall() {
 		return in.TryReset(ctx, model.NewOnWall)
 	}
-	return in.ClearReplies(ctx, t.Post.ID)
+	return in.ClearReplies(storage.NoWait(ctx), t.Post.ID)
 }
 
 // ClearReplies takes the comments on a post off the author's unread ones; with no id, all of them.
 func (in Inbox) ClearReplies(ctx context.Context, postID string) error {
-	items, err := replies.All(ctx, in.blog.d, in.blog.me)
+	items, err := replies.All(ctx, in.blog.driver, in.blog.me)
 	if err != nil {
 		return err
 	}
@@ -212,9 +146,15 @@ func (in Inbox) ClearReplies(ctx context.Context, postID string) error {
 			writes = append(writes, item.Delete())
 		}
 	}
-	applied, err := in.blog.d.PutRows(ctx, writes)
-	if seen := slices.DeleteFunc(applied, func(ok bool) bool { return !ok }); len(seen) > 0 {
-		return in.Subtract(ctx, model.NewComments, int64(len(seen)))
+	applied, err := in.blog.driver.PutRows(ctx, writes)
+	var cleared int64
+	for _, ok := range applied {
+		if ok {
+			cleared++
+		}
+	}
+	if cleared > 0 {
+		return in.Subtract(ctx, model.NewComments, cleared)
 	}
 	return err
 }

@@ -20,18 +20,20 @@ type intent struct {
 	Delete *deleting `json:"delete,omitempty"`
 
 	Pair        *pairing     `json:"pair,omitempty"`
-	File        *filing      `json:"file,omitempty"`
+	File        *fileChange  `json:"file,omitempty"`
 	DeleteAlbum *model.Album `json:"delete_album,omitempty"`
 }
 
 // abandonedAfter is when a writer is surely gone, whatever its clock said.
 const abandonedAfter = time.Hour
 
+func (i intent) abandoned() bool { return time.Since(i.Begun) >= abandonedAfter }
+
 // errNotYet keeps an intent whose writer may still take its first step.
 var errNotYet = errors.New("the change may still be under way")
 
-// intend records an intent while a change is made.
-func intend(ctx context.Context, d storage.Base, what intent, apply func() error) error {
+// withIntent records an intent while a change is made.
+func withIntent(ctx context.Context, d storage.Base, what intent, apply func() error) error {
 	what.Begun = time.Now()
 	return storage.WithIntent(ctx, d, what, apply)
 }
@@ -39,11 +41,11 @@ func intend(ctx context.Context, d storage.Base, what intent, apply func() error
 // Recover finishes the changes that were cut off, whoever began them. It is
 // the storage.Recovery that every store is dialled with.
 func Recover(ctx context.Context, store *storage.Store) error {
-	s := &core{store}
-	return s.recover(ctx, func(intent) bool { return true })
+	s := &blogStore{store}
+	return s.finishIntents(ctx, func(intent) bool { return true })
 }
 
-func (s *core) recover(ctx context.Context, chosen func(intent) bool) error {
+func (s *blogStore) finishIntents(ctx context.Context, chosen func(intent) bool) error {
 	pending, err := intents.All(ctx, s.Driver, "")
 	if err != nil {
 		return err
@@ -54,13 +56,11 @@ func (s *core) recover(ctx context.Context, chosen func(intent) bool) error {
 			continue
 		}
 		err := s.finish(ctx, item.Value)
-		if errors.Is(err, errNotYet) {
-			if time.Since(item.Value.Begun) < abandonedAfter {
-				continue
-			}
-			err = nil
+		notYet := errors.Is(err, errNotYet)
+		if notYet && !item.Value.abandoned() {
+			continue
 		}
-		if err == nil {
+		if notYet || err == nil {
 			_, err = storage.PutRow(ctx, s.Driver, item.Delete())
 		}
 		if errors.Is(err, storage.ErrUnavailable) || errors.Is(err, storage.ErrDenied) || ctx.Err() != nil {
@@ -71,7 +71,7 @@ func (s *core) recover(ctx context.Context, chosen func(intent) bool) error {
 	return errors.Join(failures...)
 }
 
-func (s *core) finish(ctx context.Context, what intent) error {
+func (s *blogStore) finish(ctx context.Context, what intent) error {
 	switch {
 	case what.Rename != nil:
 		_, err := s.finishRename(ctx, *what.Rename)
@@ -82,9 +82,9 @@ func (s *core) finish(ctx context.Context, what intent) error {
 	case what.Pair != nil:
 		return s.finishPairing(ctx, *what.Pair)
 	case what.File != nil:
-		return s.finishFiling(ctx, *what.File, time.Since(what.Begun) >= abandonedAfter)
+		return s.finishFileChange(ctx, *what.File, what.abandoned())
 	case what.DeleteAlbum != nil:
-		return s.finishAlbum(ctx, *what.DeleteAlbum)
+		return s.finishDeleteAlbum(ctx, *what.DeleteAlbum)
 	}
 	return s.Settle(ctx, what.Save)
 }

@@ -14,7 +14,7 @@ type Origins struct{ blog *Blog }
 func (b *Blog) Origins() Origins { return Origins{b} }
 
 // origins ties posts to files. Owner: the author. Key: the post's id for its
-// first file, and the id with the sum of the file's name for any other.
+// first file, and the id with the hash of the file's name for any other.
 const origins = storage.Table[Origin]("origin")
 
 // Origin is a file that a post was imported from or exported to, as both were then.
@@ -30,12 +30,12 @@ type Origin struct {
 	FileHash string `json:"file_sum"`
 	TextHash string `json:"text_sum"`
 
-	// Front is the file less its body, and Was the post that it stood for.
+	// Front is the file without its body, and Was the post's head at that time.
 	Front  []byte     `json:"front,omitempty"`
 	Was    model.Head `json:"was"`
 	Jekyll bool       `json:"jekyll,omitempty"`
-	// Imported files were there before their posts. Of the others, the front
-	// matter may have more than the post, whose own is then WasExtra.
+	// Imported says that the file was there before the post. An exported file's front
+	// matter may have more fields than the post; WasExtra is then the post's own Extra.
 	Imported bool   `json:"imported,omitempty"`
 	WasExtra string `json:"was_extra,omitempty"`
 	// Wanted is the slug that the file asked for.
@@ -60,7 +60,7 @@ type Translation struct {
 	Slug string `json:"slug"`
 }
 
-// At names the row of a post's first file, or with a file's name of another.
+// At names the row of a post's first file if file is "", or else the row of that file.
 func (o Origins) At(postID, file string) storage.Item[Origin] {
 	if file != "" {
 		postID += " " + model.SHA256([]byte(file))[:16]
@@ -70,13 +70,14 @@ func (o Origins) At(postID, file string) storage.Item[Origin] {
 
 // Load reads the origins that At has named.
 func (o Origins) Load(ctx context.Context, items []storage.Item[Origin]) error {
-	return origins.Load(ctx, o.blog.d, items)
+	return origins.Load(ctx, o.blog.driver, items)
 }
 
 // Walk visits all of the author's origins.
 func (o Origins) Walk(ctx context.Context, visit func(storage.Item[Origin])) error {
-	for r := (storage.RowRange{Owner: o.blog.me, Limit: 500}); ; {
-		items, err := origins.Slice(ctx, o.blog.d, r)
+	r := storage.RowRange{Owner: o.blog.me, Limit: 500}
+	for {
+		items, err := origins.Slice(ctx, o.blog.driver, r)
 		for _, item := range items {
 			visit(item)
 			r.From = item.Key
@@ -90,7 +91,7 @@ func (o Origins) Walk(ctx context.Context, visit func(storage.Item[Origin])) err
 // Put makes writes to origins. One that loses to another run of import
 // is dropped, since that one has recorded the same.
 func (o Origins) Put(ctx context.Context, writes []storage.RowWrite) error {
-	_, err := o.blog.d.PutRows(ctx, writes)
+	_, err := o.blog.driver.PutRows(ctx, writes)
 	return err
 }
 
@@ -100,47 +101,30 @@ type Provenance struct {
 	Translations []Translation
 }
 
-// Provenance returns those of some posts, in their order.
+// Provenance returns the old address and the translations of each post, in the order of heads.
 func (o Origins) Provenance(ctx context.Context, heads []model.Head) ([]Provenance, error) {
 	items := make([]storage.Item[Origin], len(heads))
 	for i, head := range heads {
 		items[i] = origins.At(head.Owner, head.ID)
 	}
-	err := origins.Load(ctx, o.blog.d, items)
-	pasts := make([]Provenance, len(heads))
+	err := origins.Load(ctx, o.blog.driver, items)
+	provenances := make([]Provenance, len(heads))
 	for i, item := range items {
-		pasts[i] = Provenance{item.Value.Address, item.Value.Translations}
+		provenances[i] = Provenance{item.Value.Address, item.Value.Translations}
 	}
-	return pasts, err
+	return provenances, err
 }
 
 // Translations returns those of a post's other languages that the author may read.
-func (o Origins) Translations(ctx context.Context, past Provenance) (heads []model.Head, _ error) {
-	for _, t := range past.Translations {
-		if post, found, err := o.blog.GetByID(ctx, t.ID, t.Slug); err != nil {
+func (o Origins) Translations(ctx context.Context, provenance Provenance) (heads []model.Head, _ error) {
+	for _, t := range provenance.Translations {
+		post, found, err := o.blog.GetByID(ctx, t.ID, t.Slug)
+		if err != nil {
 			return nil, err
-		} else if found {
+		}
+		if found {
 			heads = append(heads, post.Head)
 		}
 	}
 	return heads, nil
-}
-
-// GetByID finds a post by its id and a slug that it once had.
-func (b *Blog) GetByID(ctx context.Context, id, slug string) (model.Post, bool, error) {
-	post, found, err := b.store.locate(ctx, id, slug)
-	if !found || post.Draft() && !b.Owns(post.Head) {
-		return model.Post{}, false, err
-	}
-	return post, true, nil
-}
-
-// Redirects returns the slugs that posts have left, with each post's id.
-func (ad Admin) Redirects(ctx context.Context) (map[string]string, error) {
-	items, err := redirects.All(ctx, ad.store.Driver, "")
-	left := make(map[string]string, len(items))
-	for _, item := range items {
-		left[item.Key] = item.Value
-	}
-	return left, err
 }

@@ -8,12 +8,12 @@ import (
 	"billet/storage"
 )
 
-// A rename changes two keys, so it goes through a revision in transit, which
-// is on no list and which Get waits out:
+// renaming is the intent to give a post another slug. That changes two keys, so it goes
+// through a revision in transit, which is on no list and which Get never returns:
 //
 //  1. the new slug is reserved, with the new text;
-//  2. the old slug is swapped for a stub, which decides whether it happened;
-//  3. the redirect is written;
+//  2. the post under the old slug is swapped for a stub. If that applies, the rename has happened;
+//  3. the redirect and the current slug are written;
 //  4. the new slug takes its real revision, and the stub goes.
 type renaming struct {
 	ID     string         `json:"id"`
@@ -26,21 +26,24 @@ type renaming struct {
 const (
 	// redirects gives the id of the post that left a slug. Owner: none. Key: the slug.
 	redirects = storage.Table[string]("redirect")
-	// homes gives the slug of a post that was renamed. Owner: its id.
-	homes = storage.Table[string]("home")
+	// currentSlugs gives the slug of a post that was renamed. Owner: its id.
+	currentSlugs = storage.Table[string]("home")
 )
 
-func (s *core) rename(ctx context.Context, old model.Head, next model.Post) (done bool, err error) {
-	if _, taken, err := s.at(ctx, next.Slug); taken || err != nil {
+func (s *blogStore) rename(ctx context.Context, old model.Head, next model.Post) (done bool, err error) {
+	_, taken, err := s.getBySlug(ctx, next.Slug)
+	if taken || err != nil {
 		return false, err
 	}
-	r := renaming{old.ID, old.Slug, next.Slug, old.Rev, next.Rev}
-	err = intend(ctx, s.Driver, intent{Rename: &r}, func() error {
+	r := renaming{ID: old.ID, From: old.Slug, To: next.Slug, OldRev: old.Rev, NewRev: next.Rev}
+	err = withIntent(ctx, s.Driver, intent{Rename: &r}, func() error {
 		next.Rev = r.NewRev.Transit()
-		if reserved, err := storage.PutPost(ctx, s.Driver, storage.PostWrite{New: &next}); !reserved {
+		reserved, err := storage.PutPost(ctx, s.Driver, storage.PostWrite{New: &next})
+		if !reserved {
 			return err
 		}
-		if done, err = s.finishRename(ctx, r); errors.Is(err, errNotYet) {
+		done, err = s.finishRename(ctx, r)
+		if errors.Is(err, errNotYet) {
 			return nil // another client took the reservation back
 		}
 		return err
@@ -49,42 +52,48 @@ func (s *core) rename(ctx context.Context, old model.Head, next model.Post) (don
 }
 
 // finishRename takes the steps after the first, reading before each which one is due.
-func (s *core) finishRename(ctx context.Context, r renaming) (done bool, err error) {
+func (s *blogStore) finishRename(ctx context.Context, r renaming) (done bool, err error) {
 	transit := r.NewRev.Transit()
 	for {
-		// The order of these reads matters: the rows are older than the proof
-		// that they are still ours to write, and the stub outlives the reservation.
-		links := []storage.Item[string]{redirects.At("", r.From), homes.At(r.ID, storage.OnlyKey)}
-		if err := redirects.Load(ctx, s.Driver, links); err != nil {
+		// The order of these reads matters. The rows come before the posts, which prove that
+		// the rows, as read, are still this rename's to write. The old slug comes before the
+		// new one, because the stub outlives the reservation.
+		rows := []storage.Item[string]{redirects.At("", r.From), currentSlugs.At(r.ID, storage.OnlyKey)}
+		if err := redirects.Load(ctx, s.Driver, rows); err != nil {
 			return false, err
 		}
-		var from, to model.Post
-		if from, err = s.stored(ctx, r.From); err == nil {
-			to, err = s.stored(ctx, r.To)
-		}
+		redirect, currentSlug := rows[0], rows[1]
+		from, err := s.getRaw(ctx, r.From)
 		if err != nil {
 			return false, err
 		}
+		to, err := s.getRaw(ctx, r.To)
+		if err != nil {
+			return false, err
+		}
+		reserved := to.Rev == transit
+		stubbed := from.Rev == transit
+		redirected := redirect.Value == r.ID && currentSlug.Value == r.To
 
 		var step storage.PostWrite
 		switch {
-		case to.Rev == transit && from.Rev == r.OldRev:
-			stub := model.Post{Head: model.Head{ID: r.ID, Slug: r.From, Owner: from.Owner, Date: from.Date, Status: model.Draft, Rev: transit}}
-			step = storage.PostWrite{Old: &from.Head, New: &stub}
-		case to.Rev == transit && from.Rev == transit:
-			if links[0].Value != r.ID || links[1].Value != r.To {
-				if _, err := s.Driver.PutRows(ctx, []storage.RowWrite{links[0].Put(r.ID), links[1].Put(r.To)}); err != nil {
-					return false, err
-				}
-				continue
+		case reserved && from.Rev == r.OldRev:
+			step = storage.PostWrite{Old: &from.Head, New: r.stub(from.Head)}
+		case reserved && stubbed && !redirected:
+			writes := []storage.RowWrite{redirect.Put(r.ID), currentSlug.Put(r.To)}
+			if _, err := s.Driver.PutRows(ctx, writes); err != nil {
+				return false, err
 			}
-			arrived := to
-			arrived.Rev = r.NewRev
-			step = storage.PostWrite{Old: &to.Head, New: &arrived}
-		case to.Rev == transit: // another save took the old slug first
+			continue
+		case reserved && stubbed:
+			renamed := to
+			renamed.Rev = r.NewRev
+			step = storage.PostWrite{Old: &to.Head, New: &renamed}
+		case reserved: // another save took the old slug first, so the reservation goes
 			step = storage.PostWrite{Old: &to.Head}
-		case from.Rev == transit:
-			step, done = storage.PostWrite{Old: &from.Head}, true
+		case stubbed:
+			step = storage.PostWrite{Old: &from.Head}
+			done = true
 		case from.Rev == r.OldRev:
 			return false, errNotYet
 		default:
@@ -96,64 +105,16 @@ func (s *core) finishRename(ctx context.Context, r renaming) (done bool, err err
 	}
 }
 
-// stored returns whatever is under a slug, which has no revision if nothing is.
-func (s *core) stored(ctx context.Context, slug string) (model.Post, error) {
-	posts, err := s.Driver.GetPosts(ctx, []string{slug})
-	return posts[slug], err
-}
-
-// at returns the post under a slug, once any rename that holds the slug is over.
-func (s *core) at(ctx context.Context, slug string) (model.Post, bool, error) {
-	var waitedOn model.Revision
-	for {
-		post, err := s.stored(ctx, slug)
-		switch {
-		case err != nil || !post.Rev.InTransit():
-			return post, err == nil && post.Rev != "", err
-		case post.Rev != waitedOn:
-			waitedOn = post.Rev
-			err = s.recover(ctx, func(what intent) bool { return what.Rename != nil && what.Rename.ID == post.ID })
-		default: // no intent knows it: a reservation that lost, and whose writer died
-			_, err = storage.PutPost(ctx, s.Driver, storage.PostWrite{Old: &post.Head})
-		}
-		if err != nil {
-			return model.Post{}, false, err
-		}
-	}
-}
-
-// follow returns the post under a slug, or else the last one that left it.
-func (s *core) follow(ctx context.Context, slug string) (model.Post, bool, error) {
-	post, found, err := s.at(ctx, slug)
-	if found || err != nil {
-		return post, found, err
-	}
-	redirect, err := redirects.Get(ctx, s.Driver, "", slug)
-	if !redirect.Exists() || err != nil {
-		return post, false, err
-	}
-	return s.locate(ctx, redirect.Value)
-}
-
-// locate finds a post by its id, among the slugs that it is known to have had
-// or wherever it has moved since.
-func (s *core) locate(ctx context.Context, id string, slugs ...string) (model.Post, bool, error) {
-	var tried model.Revision
-	for {
-		for _, slug := range slugs {
-			if model.CheckSlug(slug) != nil {
-				continue
-			}
-			if post, found, err := s.at(ctx, slug); err != nil || found && post.ID == id {
-				return post, found, err
-			}
-		}
-		home, err := homes.Get(ctx, s.Driver, id, storage.OnlyKey)
-		if err != nil || home.Rev == tried {
-			return model.Post{}, false, err
-		}
-		tried, slugs = home.Rev, []string{home.Value}
-	}
+// stub returns what holds the old slug until the rename is over.
+func (r renaming) stub(old model.Head) *model.Post {
+	return &model.Post{Head: model.Head{
+		ID:     r.ID,
+		Slug:   r.From,
+		Owner:  old.Owner,
+		Date:   old.Date,
+		Status: model.Draft,
+		Rev:    r.NewRev.Transit(),
+	}}
 }
 
 // SlugChange is a post that was put under a slug by other means than a rename.
@@ -163,27 +124,44 @@ type SlugChange struct {
 	From string
 }
 
-// RecordSlugs leaves the trail that a rename would have, and corrects one that leads elsewhere.
-func (ad Admin) RecordSlugs(ctx context.Context, arrivals []SlugChange) error {
-	var links []storage.Item[string]
-	var wanted []string
-	for _, a := range arrivals {
-		links, wanted = append(links, homes.At(a.ID, storage.OnlyKey)), append(wanted, a.Slug)
-		if a.From != "" && a.From != a.Slug {
-			links, wanted = append(links, redirects.At("", a.From)), append(wanted, a.ID)
+// RecordSlugs writes the rows that a rename would have, and corrects any that lead elsewhere.
+func (ad Admin) RecordSlugs(ctx context.Context, changes []SlugChange) error {
+	type link struct {
+		want string
+		// required says that the row is added if it is missing.
+		// A post that has never left a slug needs no rows.
+		required bool
+	}
+	var rows []storage.Item[string]
+	var links []link
+	for _, c := range changes {
+		moved := c.From != "" && c.From != c.Slug
+		rows = append(rows, currentSlugs.At(c.ID, storage.OnlyKey))
+		links = append(links, link{want: c.Slug, required: moved})
+		if moved {
+			rows = append(rows, redirects.At("", c.From))
+			links = append(links, link{want: c.ID, required: true})
 		}
 	}
-	if err := homes.Load(ctx, ad.store.Driver, links); err != nil {
+	if err := currentSlugs.Load(ctx, ad.store.Driver, rows); err != nil {
 		return err
 	}
 	var writes []storage.RowWrite
-	for i, link := range links {
-		// A post that has never left a slug needs no home. One that has is followed by its redirect.
-		moved := link.Family == storage.Family(redirects) || i+1 < len(links) && links[i+1].Family == storage.Family(redirects)
-		if link.Value != wanted[i] && (link.Exists() || moved) {
-			writes = append(writes, link.Put(wanted[i]))
+	for i, row := range rows {
+		if row.Value != links[i].want && (row.Exists() || links[i].required) {
+			writes = append(writes, row.Put(links[i].want))
 		}
 	}
 	_, err := ad.store.Driver.PutRows(ctx, writes)
 	return err
+}
+
+// Redirects returns the slugs that posts have left, with each post's id.
+func (ad Admin) Redirects(ctx context.Context) (map[string]string, error) {
+	items, err := redirects.All(ctx, ad.store.Driver, "")
+	left := make(map[string]string, len(items))
+	for _, item := range items {
+		left[item.Key] = item.Value
+	}
+	return left, err
 }

@@ -11,7 +11,7 @@ import (
 	"billet/storage/change"
 )
 
-// TrashEntry are what one piece of work destroyed of one post, or of no post.
+// TrashEntry is what one piece of work destroyed of one post, or what belonged to no post.
 type TrashEntry struct {
 	PostID string
 	// Things has chunks without their bytes, which Chunk reads.
@@ -19,6 +19,7 @@ type TrashEntry struct {
 	Chunk  func(storage.RowKey) ([]byte, error)
 }
 
+// post returns the entry's last version of the post, or of its working copy.
 func (r TrashEntry) post(working bool) (change.Trashed, bool) {
 	for _, thing := range slices.Backward(r.Things) {
 		if thing.Post != nil && model.IsWorkingSlug(thing.Post.Slug) == working {
@@ -28,7 +29,7 @@ func (r TrashEntry) post(working bool) (change.Trashed, bool) {
 	return change.Trashed{}, false
 }
 
-// Version returns the post among the remains, or else the text of its working
+// Version returns the entry's post, or else the text of its working
 // copy, and whether another version took its place.
 func (r TrashEntry) Version() (post model.Post, overwritten, found bool) {
 	if thing, found := r.post(false); found {
@@ -39,25 +40,27 @@ func (r TrashEntry) Version() (post model.Post, overwritten, found bool) {
 		return post, false, false
 	}
 	e, _ := unpackWorking(*thing.Post) // a damaged one still has its body
-	e.Post.ID, e.Post.Owner, e.Post.Slug = thing.Post.ID, thing.Post.Owner, cmp.Or(e.Slug, e.Post.DefaultSlug())
+	e.Post.Slug = cmp.Or(e.Slug, e.Post.DefaultSlug())
+	e.Post.ID = thing.Post.ID
+	e.Post.Owner = thing.Post.Owner
 	return e.Post, true, true
 }
 
-// Restorer brings remains back into a store. What they replace goes to the trash.
+// Restorer brings trash entries back into a store. What they replace goes to the trash.
 type Restorer struct {
 	// Undo leaves alone a post that has changed since.
 	Undo bool
 	// Private brings every post back as a draft.
 	Private bool
 
-	store *core
+	store *blogStore
 	bin   change.Bin
 	slugs map[string]string
 }
 
-// Restored is how some remains came back.
+// Restored is how an entry came back.
 type Restored struct {
-	// Post is zero if the remains had none.
+	// Post is zero if the entry had none.
 	Post model.Head
 	// Notes say what isn't as it was.
 	Notes []string
@@ -74,9 +77,9 @@ func (r *Restored) note(format string, args ...any) {
 }
 
 // Restorer returns one that knows where every post is now.
-// It checks no rights: an author is only given remains that they removed themselves.
+// It checks no rights: an author is only given entries that they removed themselves.
 func (b *Blog) Restorer(ctx context.Context) (*Restorer, error) {
-	if err := b.signedIn(); err != nil {
+	if err := b.requireSignIn(); err != nil {
 		return nil, err
 	}
 	s := b.store
@@ -92,42 +95,48 @@ func (b *Blog) Restorer(ctx context.Context) (*Restorer, error) {
 }
 
 // Restore brings back a post's images and comments first, so that it is never seen without them.
-func (r *Restorer) Restore(ctx context.Context, remains TrashEntry) (result Restored, err error) {
+func (r *Restorer) Restore(ctx context.Context, entry TrashEntry) (result Restored, err error) {
 	var current model.Post
-	if remains.PostID != "" {
-		if current, _, err = r.store.locate(ctx, remains.PostID, r.slugs[remains.PostID]); err != nil {
+	if entry.PostID != "" {
+		current, _, err = r.store.getByID(ctx, entry.PostID, r.slugs[entry.PostID])
+		if err != nil {
 			return result, err
 		}
 	}
-	thing, hasPost := remains.post(false)
-	if hasPost && r.Undo && !slices.Contains([]model.Revision{"", thing.By, thing.Post.Rev}, current.Rev) {
-		result.Post, result.Partly, result.Changed = current.Head, true, true
+	thing, hasPost := entry.post(false)
+	changedSince := hasPost && current.Rev != "" && current.Rev != thing.By && current.Rev != thing.Post.Rev
+	if r.Undo && changedSince {
+		result.Post = current.Head
+		result.Partly, result.Changed = true, true
 		result.note("it has changed since, and stays as it is")
 		return result, nil
 	}
-	if err := r.rows(ctx, remains, &result); err != nil {
+	if err := r.restoreRows(ctx, entry, &result); err != nil {
 		return result, err
 	}
-	version, _, hasVersion := remains.Version()
+	version, _, hasVersion := entry.Version()
 	if !hasVersion {
 		return result, nil
 	}
 	if !hasPost && current.Rev == "" { // a working copy whose post is gone becomes one
-		version.Status, version.Rev = model.Draft, model.NewRevision()
-		return result, r.post(ctx, change.TrashedPost(version, ""), current, &result)
+		version.Status = model.Draft
+		version.Rev = model.NewRevision()
+		err = r.restorePost(ctx, change.TrashedPost(version, ""), current, &result)
+		return result, err
 	}
 	result.Post = current.Head
 	if hasPost {
-		if err := r.post(ctx, thing, current, &result); err != nil {
+		if err := r.restorePost(ctx, thing, current, &result); err != nil {
 			return result, err
 		}
 	}
-	return result, r.working(ctx, remains, version.Rev, &result)
+	err = r.restoreWorking(ctx, entry, version.Rev, &result)
+	return result, err
 }
 
-// post puts a version back in place of current, which has no revision if the post is gone.
-func (r *Restorer) post(ctx context.Context, thing change.Trashed, current model.Post, result *Restored) error {
-	next, err := r.fit(ctx, thing, current, result)
+// restorePost puts a version back in place of current, which has no revision if the post is gone.
+func (r *Restorer) restorePost(ctx context.Context, thing change.Trashed, current model.Post, result *Restored) error {
+	next, err := r.adapt(ctx, thing, current, result)
 	if err != nil {
 		return err
 	}
@@ -137,48 +146,46 @@ func (r *Restorer) post(ctx context.Context, thing change.Trashed, current model
 			result.Post = current.Head
 			return nil
 		}
-		old, result.Replaced = &current.Head, true
-		if err := change.Keep(r.store.Store, r.bin, []change.Trashed{change.TrashedPost(current, next.Rev)}); err != nil {
+		old = &current.Head
+		result.Replaced = true
+		if err := r.store.keepPost(r.bin, current, next.Rev); err != nil {
 			return err
 		}
 	}
-	applied, err := r.store.put(ctx, old, next)
+	applied, err := r.store.putPost(ctx, old, next)
 	if err != nil {
 		return err
 	}
 	if !applied {
 		return r.store.Fail(storage.ErrConflict, "try again", "%q was changed elsewhere meanwhile", next.Slug)
 	}
-	result.Post, r.slugs[next.ID] = next.Head, next.Slug
+	result.Post = next.Head
+	r.slugs[next.ID] = next.Slug
 	return r.store.admin().RecordSlugs(ctx, []SlugChange{{ID: next.ID, Slug: next.Slug}})
 }
 
-// fit returns a version as it can be stored now: under a free slug, and public
+// adapt returns a version as it can be stored now: under a free slug, and public
 // only if nothing has withdrawn the post since.
-func (r *Restorer) fit(ctx context.Context, thing change.Trashed, current model.Post, result *Restored) (model.Post, error) {
+func (r *Restorer) adapt(
+	ctx context.Context, thing change.Trashed, current model.Post, result *Restored,
+) (model.Post, error) {
 	next := *thing.Post
-	untouched := current.Rev == thing.By
-	withdrawn := !untouched && current.Draft()
-	if (withdrawn || r.Private) && (next.Status == model.Published || next.Status == model.Scheduled) {
+	changedSince := current.Rev != thing.By
+	withdrawn := changedSince && current.Draft()
+	public := next.Status == model.Published || next.Status == model.Scheduled
+	if public && (withdrawn || r.Private) {
 		next.Unpublish()
 		result.note("it is a draft now; billet publish makes it public")
 	}
-	if !untouched && current.Rev != "" {
+	if changedSince && current.Rev != "" {
 		next.Slug = current.Slug
 	}
 	if next.Slug != current.Slug {
-		_, taken, err := r.store.at(ctx, next.Slug)
-		if taken && current.Rev != "" {
-			next.Slug = current.Slug
-		} else if taken {
-			next.Slug, err = New(r.store.Store, "", nil).FreeSlug(ctx, next.Slug)
-		}
+		slug, err := r.availableSlug(ctx, next.Slug, current, result)
 		if err != nil {
 			return next, err
 		}
-		if taken {
-			result.note("another post has the slug %s now", thing.Post.Slug)
-		}
+		next.Slug = slug
 	}
 	// The very same version keeps its revision, and so agrees with a backup again.
 	if next.Slug != thing.Post.Slug || next.Status != thing.Post.Status {
@@ -187,13 +194,32 @@ func (r *Restorer) fit(ctx context.Context, thing change.Trashed, current model.
 	return next, nil
 }
 
-// working puts back the working copy, which built on the revision base.
-func (r *Restorer) working(ctx context.Context, remains TrashEntry, base model.Revision, result *Restored) error {
-	thing, found := remains.post(true)
+// availableSlug returns wanted if that is free, or else the post's current slug, or else a numbered one.
+func (r *Restorer) availableSlug(
+	ctx context.Context, wanted string, current model.Post, result *Restored,
+) (string, error) {
+	_, taken, err := r.store.getBySlug(ctx, wanted)
+	if err != nil || !taken {
+		return wanted, err
+	}
+	slug := current.Slug
+	if current.Rev == "" {
+		slug, err = New(r.store.Store, "", nil).FreeSlug(ctx, wanted)
+		if err != nil {
+			return "", err
+		}
+	}
+	result.note("another post has the slug %s now", wanted)
+	return slug, nil
+}
+
+// restoreWorking puts back the working copy, which built on the revision base.
+func (r *Restorer) restoreWorking(ctx context.Context, entry TrashEntry, base model.Revision, result *Restored) error {
+	thing, found := entry.post(true)
 	if !found {
 		return nil
 	}
-	current, err := r.store.stored(ctx, thing.Post.Slug)
+	current, err := r.store.getRaw(ctx, thing.Post.Slug)
 	if err != nil || current.Rev == thing.Post.Rev {
 		return err
 	}
@@ -205,104 +231,16 @@ func (r *Restorer) working(ctx context.Context, remains TrashEntry, base model.R
 	write := storage.PostWrite{New: thing.Post}
 	if current.Rev != "" {
 		write.Old = &current.Head
-		if err := change.Keep(r.store.Store, r.bin, []change.Trashed{change.TrashedPost(current, thing.Post.Rev)}); err != nil {
+		if err := r.store.keepPost(r.bin, current, thing.Post.Rev); err != nil {
 			return err
 		}
 	}
 	if _, err := storage.PutPost(ctx, r.store.Driver, write); err != nil {
 		return err
 	}
-	if _, withPost := remains.post(false); !withPost || result.Post.Rev == base {
+	_, hasPost := entry.post(false)
+	if !hasPost || result.Post.Rev == base {
 		return nil
 	}
-	return r.store.carryWorking(ctx, *thing.Post, base, result.Post.Rev)
-}
-
-// rows puts back those that nothing else has changed since.
-func (r *Restorer) rows(ctx context.Context, remains TrashEntry, result *Restored) error {
-	var things []change.Trashed
-	var keys, pieces []storage.RowKey
-	for _, thing := range remains.Things {
-		switch {
-		case thing.Row == nil:
-		case FileIDOf(thing.Row.RowKey) != "":
-			pieces = append(pieces, thing.Row.RowKey)
-		default:
-			things, keys = append(things, thing), append(keys, thing.Row.RowKey)
-		}
-	}
-	stored, err := r.store.Driver.GetRows(ctx, keys)
-	if err != nil {
-		return err
-	}
-	var writes []storage.RowWrite
-	var replaced []storage.Row
-	var left change.Tally
-	unwanted := map[string]bool{}
-	for _, thing := range things {
-		current := stored[thing.Row.RowKey]
-		switch {
-		case current.Rev == thing.Row.Rev:
-		case current.Rev == thing.By:
-			writes = append(writes, storage.RowWrite{Row: *thing.Row, Old: current.Rev})
-			if current.Rev != "" {
-				replaced = append(replaced, current)
-			}
-			stored[thing.Row.RowKey] = *thing.Row
-		case KindOf(thing) != "":
-			left.Add(KindOf(thing))
-			unwanted[FileOf(*thing.Row).ID] = true
-		}
-	}
-	if left != nil {
-		result.Partly = true
-		result.note("changed since, and left so: %s", left)
-	}
-	pieces = slices.DeleteFunc(pieces, func(key storage.RowKey) bool { return unwanted[FileIDOf(key)] })
-	if err := r.chunks(ctx, remains, pieces); err != nil {
-		return err
-	}
-	return r.replaceRows(ctx, remains.PostID, writes, replaced)
-}
-
-func (r *Restorer) chunks(ctx context.Context, remains TrashEntry, keys []storage.RowKey) error {
-	for _, key := range keys {
-		data, err := remains.Chunk(key)
-		if err != nil {
-			return err
-		}
-		if _, err := storage.PutRow(ctx, r.store.Driver, storage.RowWrite{Row: storage.Row{RowKey: key, Rev: model.Revision(FileIDOf(key)), Value: data}}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// replaceRows makes writes, and removes the files that only the replaced rows named.
-func (r *Restorer) replaceRows(ctx context.Context, postID string, writes []storage.RowWrite, replaced []storage.Row) error {
-	by := map[storage.RowKey]model.Revision{}
-	for _, w := range writes {
-		by[w.RowKey] = w.Rev
-	}
-	var things []change.Trashed
-	for _, row := range replaced {
-		things = append(things, change.Trashed{PostID: postID, Row: &row, By: by[row.RowKey]})
-		if err := r.store.keepChunks(ctx, r.bin, postID, chunkKeys(FileOf(row))); err != nil {
-			return err
-		}
-	}
-	if err := change.Keep(r.store.Store, r.bin, things); err != nil {
-		return err
-	}
-	if _, err := r.store.Driver.PutRows(ctx, writes); err != nil {
-		return err
-	}
-	for _, row := range replaced {
-		if file := FileOf(row); file.ID != "" {
-			if err := r.store.finishFiling(ctx, filing{Row: row.RowKey, Files: []model.File{file}}, true); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return r.store.rebaseWorking(ctx, *thing.Post, base, result.Post.Rev)
 }

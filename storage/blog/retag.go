@@ -13,7 +13,7 @@ import (
 
 // retagging renames a tag.
 type retagging struct {
-	*core
+	*blogStore
 	from, to string
 }
 
@@ -51,23 +51,24 @@ func (r retagging) changes(tags []string) bool {
 
 // affected returns the posts that have the tag, or whose working copies do.
 func (r retagging) affected(ctx context.Context) (heads []model.Head, _ error) {
-	waiting, err := r.waiting(ctx)
+	inWorkingCopy, err := r.taggedWorkingCopies(ctx)
 	if err != nil {
 		return nil, err
 	}
 	err = r.walkHeads(ctx, func(head model.Head) {
-		if r.changes(head.Tags) || waiting[head.ID] {
+		if r.changes(head.Tags) || inWorkingCopy[head.ID] {
 			heads = append(heads, head)
 		}
 	})
 	return heads, err
 }
 
-// waiting returns the ids of the posts whose working copies have the tag. No list shows that.
-func (r retagging) waiting(ctx context.Context) (map[string]bool, error) {
+// taggedWorkingCopies returns the ids of the posts whose working copies have the tag. No list shows that.
+func (r retagging) taggedWorkingCopies(ctx context.Context) (map[string]bool, error) {
 	ids := map[string]bool{}
 	err := storage.Walk(ctx, r.Driver.ScanPosts, func(versions []storage.Version[string]) error {
-		slugs := slices.DeleteFunc(storage.Keys(versions), func(slug string) bool { return !model.IsWorkingSlug(slug) })
+		isPost := func(slug string) bool { return !model.IsWorkingSlug(slug) }
+		slugs := slices.DeleteFunc(storage.Keys(versions), isPost)
 		copies, err := r.Driver.GetPosts(ctx, slugs)
 		for _, working := range copies {
 			e, _ := unpackWorking(working) // a damaged one has no tags
@@ -78,11 +79,14 @@ func (r retagging) waiting(ctx context.Context) (map[string]bool, error) {
 	return ids, err
 }
 
-func (r retagging) run(ctx context.Context, bin change.Bin, heads []model.Head, report storage.Report) (done int, err error) {
+func (r retagging) run(
+	ctx context.Context, bin change.Bin, heads []model.Head, report storage.Report,
+) (done int, err error) {
 	for batch := range slices.Chunk(heads, 100) {
 		report.At("Renaming", done, len(heads))
 		for settled := false; !settled; {
-			if settled, err = r.try(ctx, bin, batch); err != nil {
+			settled, err = r.try(ctx, bin, batch)
+			if err != nil {
 				return done, err
 			}
 		}
@@ -104,22 +108,26 @@ func (r retagging) try(ctx context.Context, bin change.Bin, heads []model.Head) 
 	var writes []storage.PostWrite
 	var old []change.Trashed
 	replace := func(post, next model.Post) {
-		writes, old = append(writes, storage.PostWrite{Old: &post.Head, New: &next}), append(old, change.TrashedPost(post, next.Rev))
+		writes = append(writes, storage.PostWrite{Old: &post.Head, New: &next})
+		old = append(old, change.TrashedPost(post, next.Rev))
 	}
 	for _, head := range heads {
 		post := stored[head.Slug]
 		if post.ID != head.ID || post.Rev.InTransit() { // it has been renamed, or deleted
-			if post, _, err = r.locate(ctx, head.ID, head.Slug); err != nil {
+			post, _, err = r.getByID(ctx, head.ID, head.Slug)
+			if err != nil {
 				return false, err
 			}
 		}
 		next := post
 		if r.changes(post.Tags) {
-			next.Tags, next.Rev = model.ReplaceTag(post.Tags, r.from, r.to), model.NewRevision()
+			next.Tags = model.ReplaceTag(post.Tags, r.from, r.to)
+			next.Rev = model.NewRevision()
 			replace(post, next)
 		}
 		working := stored[model.WorkingSlug(head.ID)]
-		if retagged, changed := r.working(working, post.Rev, next.Rev); changed {
+		retagged, changed := r.retagWorking(working, post.Rev, next.Rev)
+		if changed {
 			replace(working, retagged)
 		}
 	}
@@ -130,11 +138,11 @@ func (r retagging) try(ctx context.Context, bin change.Bin, heads []model.Head) 
 	return !slices.Contains(applied, false), err
 }
 
-// working returns a working copy with the new tag, which builds on its post's new revision.
-func (r retagging) working(working model.Post, oldRev, newRev model.Revision) (_ model.Post, changed bool) {
+// retagWorking returns a working copy with the new tag, which builds on its post's new revision.
+func (r retagging) retagWorking(working model.Post, oldRev, newRev model.Revision) (_ model.Post, changed bool) {
 	e, err := unpackWorking(working)
 	follows := e.Post.Rev == oldRev && oldRev != newRev
-	if err != nil || !follows && !r.changes(e.Post.Tags) {
+	if err != nil || (!follows && !r.changes(e.Post.Tags)) {
 		return working, false
 	}
 	e.Post.Tags = model.ReplaceTag(e.Post.Tags, r.from, r.to)

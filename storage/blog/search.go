@@ -17,17 +17,17 @@ type Hit struct {
 
 // Searcher searches the published posts. Where the store has no index it reads
 // them, newest first and only as far as it must, and remembers them for the
-// next query. So it serves one sitting: later changes need a new one.
+// next query. It doesn't see later changes to those posts; a new Searcher does.
 type Searcher struct {
 	blog *Blog
-	// turn lets one query at a time use the rest.
+	// turn lets one query at a time use the fields below.
 	turn     chan struct{}
 	remember bool
-	read     []searched
+	read     []searchedPost
 	readAll  bool
 }
 
-type searched struct {
+type searchedPost struct {
 	post model.Post
 	text string
 }
@@ -44,7 +44,7 @@ func (b *Blog) Search(ctx context.Context, q model.Query, after model.Cursor, li
 	return s.Search(ctx, q, after, limit, found)
 }
 
-// Search calls found for up to limit matches after a place, newest first, as it finds them.
+// Search calls found for up to limit matches after a cursor, newest first, as it finds them.
 func (s *Searcher) Search(ctx context.Context, q model.Query, after model.Cursor, limit int, found func(Hit)) error {
 	if q.IsEmpty() {
 		return nil
@@ -60,7 +60,7 @@ func (s *Searcher) Search(ctx context.Context, q model.Query, after model.Cursor
 		return err
 	}
 	for more := true; more && limit > 0; {
-		var posts []searched
+		var posts []searchedPost
 		if indexed {
 			posts, more, err = s.lookUp(ctx, index, q, after, min(limit, 200))
 		} else {
@@ -73,8 +73,9 @@ func (s *Searcher) Search(ctx context.Context, q model.Query, after model.Cursor
 			if ctx.Err() != nil || limit == 0 {
 				return ctx.Err()
 			}
-			// An index only proposes, so that results are the same on every store.
-			if after = p.post.Cursor(); q.Matches(p.text) {
+			after = p.post.Cursor()
+			// An index only names candidates. Each is matched here, so that results are the same on every store.
+			if q.Matches(p.text) {
 				found(Hit{p.post.Head, q.Passage(p.post.Body)})
 				limit--
 			}
@@ -83,7 +84,9 @@ func (s *Searcher) Search(ctx context.Context, q model.Query, after model.Cursor
 	return nil
 }
 
-func (s *Searcher) lookUp(ctx context.Context, index storage.Indexer, q model.Query, after model.Cursor, limit int) ([]searched, bool, error) {
+func (s *Searcher) lookUp(
+	ctx context.Context, index storage.Indexer, q model.Query, after model.Cursor, limit int,
+) ([]searchedPost, bool, error) {
 	slugs, err := index.Candidates(ctx, q.Prefixes(), after, limit)
 	if err != nil {
 		return nil, false, err
@@ -92,17 +95,10 @@ func (s *Searcher) lookUp(ctx context.Context, index storage.Indexer, q model.Qu
 	return posts, len(slugs) == limit, err
 }
 
-// scan returns some of the posts after a place, from memory if it has them.
-func (s *Searcher) scan(ctx context.Context, after model.Cursor) ([]searched, bool, error) {
+// scan returns some of the posts after a cursor, from memory if it has them, and whether there may be more.
+func (s *Searcher) scan(ctx context.Context, after model.Cursor) ([]searchedPost, bool, error) {
 	const step = 200
-	next := 0
-	if !after.IsZero() {
-		var at bool
-		next, at = slices.BinarySearchFunc(s.read, after, func(p searched, c model.Cursor) int { return p.post.Cursor().Compare(c) })
-		if at {
-			next++
-		}
-	}
+	next := s.indexAfter(after)
 	if next < len(s.read) || s.readAll {
 		return s.read[next:], !s.readAll, nil
 	}
@@ -115,22 +111,37 @@ func (s *Searcher) scan(ctx context.Context, after model.Cursor) ([]searched, bo
 		return nil, false, err
 	}
 	// A post whose date has changed since it was listed belongs to another page.
-	posts = slices.DeleteFunc(posts, func(p searched) bool {
+	posts = slices.DeleteFunc(posts, func(p searchedPost) bool {
 		return !slices.ContainsFunc(heads, func(h model.Head) bool { return h.Cursor() == p.post.Cursor() })
 	})
 	more := len(heads) == step && len(posts) > 0
-	if s.remember && (after.IsZero() || next > 0 && s.read[next-1].post.Cursor() == after) {
-		s.read, s.readAll = append(s.read, posts...), !more
+	followsRead := after.IsZero() || (next > 0 && s.read[next-1].post.Cursor() == after)
+	if s.remember && followsRead {
+		s.read = append(s.read, posts...)
+		s.readAll = !more
 	}
 	return posts, more, nil
 }
 
-func (s *Searcher) load(ctx context.Context, slugs []string) ([]searched, error) {
+// indexAfter returns the index of the first remembered post after a cursor.
+func (s *Searcher) indexAfter(after model.Cursor) int {
+	if after.IsZero() {
+		return 0
+	}
+	compare := func(p searchedPost, c model.Cursor) int { return p.post.Cursor().Compare(c) }
+	i, found := slices.BinarySearchFunc(s.read, after, compare)
+	if found {
+		return i + 1
+	}
+	return i
+}
+
+func (s *Searcher) load(ctx context.Context, slugs []string) ([]searchedPost, error) {
 	stored, err := s.blog.GetAll(ctx, slugs)
-	var posts []searched
+	var posts []searchedPost
 	for _, slug := range slugs {
 		if post, ok := stored[slug]; ok && !post.Draft() {
-			posts = append(posts, searched{post, post.SearchText()})
+			posts = append(posts, searchedPost{post, post.SearchText()})
 		}
 	}
 	return posts, err

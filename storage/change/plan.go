@@ -4,7 +4,7 @@
 //
 //  1. It makes a Plan, and changes nothing meanwhile. Making it refuses a
 //     source that is missing, empty or another blog.
-//  2. A plan that is Drastic needs the operator's word.
+//  2. A plan that is Drastic needs the operator's confirmation.
 //  3. Whatever running it removes or replaces goes to the Trash first.
 package change
 
@@ -17,7 +17,7 @@ import (
 	"billet/storage"
 )
 
-// Plan is work that has been thought through, and yields an R.
+// Plan is work that is ready to run, with the changes that it will make. Running it yields an R.
 type Plan[R any] struct {
 	Changes
 	// Work puts in the bin all that it is about to destroy.
@@ -139,37 +139,6 @@ func (c Changes) Summary() string {
 		return "change nothing"
 	}
 	return strings.Join(clauses, "; ")
-}
-
-// Tally counts things by their kind, in the order in which the kinds came.
-type Tally []counted
-
-type counted struct {
-	kind string
-	n    int
-}
-
-// Add counts one more of a kind.
-func (t *Tally) Add(kind string) {
-	for i := range *t {
-		if (*t)[i].kind == kind {
-			(*t)[i].n++
-			return
-		}
-	}
-	*t = append(*t, counted{kind, 1})
-}
-
-// String reads as "2 posts, 1 row".
-func (t Tally) String() string {
-	parts := make([]string, len(t))
-	for i, c := range t {
-		parts[i] = fmt.Sprint(c.n, " ", c.kind)
-		if c.n != 1 {
-			parts[i] = strings.Replace(parts[i]+"s", "copys", "copies", 1)
-		}
-	}
-	return strings.Join(parts, ", ")
 }
 
 // Grave returns the steps that readers will notice most: posts that go, and drafts that become public.

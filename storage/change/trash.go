@@ -47,13 +47,14 @@ func TrashedPost(post model.Post, by model.Revision) Trashed {
 	return Trashed{PostID: post.ID, Post: &post, By: by}
 }
 
-// Keep puts things in a bin, and explains why they stay if it can't.
+// Keep puts things in a bin. If it can't, the error says that the work stops for that reason.
 func Keep(s *storage.Store, bin Bin, things []Trashed) error {
 	if len(things) == 0 {
 		return nil
 	}
 	if err := bin.Keep(things); err != nil {
-		return s.Fail(storage.ErrDenied, "mend that, so that it can be restored later", "nothing more is removed, because %v", err)
+		return s.Fail(storage.ErrDenied, "mend that, so that it can be restored later",
+			"nothing more is removed, because %v", err)
 	}
 	return nil
 }

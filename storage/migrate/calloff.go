@@ -27,12 +27,13 @@ func CallOff(ctx context.Context, from, to *storage.Store) error {
 	if err != nil && stopped {
 		return fmt.Errorf("%s takes writes again, but %w", from.Name, err)
 	}
-	t := target.Value
-	receiving := t.Phase == storage.Receiving && from.Address.Is(t.Peer)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case receiving && (source.Value.Phase == storage.Moved || t.Move == source.Value.Move):
+	}
+	receiving := target.Value.Phase == storage.Receiving && from.Address.Is(target.Value.Peer)
+	switchedOver := source.Value.Phase == storage.Moved || target.Value.Move == source.Value.Move
+	switch {
+	case receiving && switchedOver:
 		return refuse(from, "the move has switched over already", "run it again to finish it")
 	case receiving:
 		return stopReceiving(ctx, to, target)
@@ -42,17 +43,20 @@ func CallOff(ctx context.Context, from, to *storage.Store) error {
 	return nothingToCallOff(from, to, source.Value)
 }
 
+// stopLeaving lets FROM take writes again. It returns FROM's state, and whether it had a move to stop.
 func stopLeaving(ctx context.Context, from, to *storage.Store) (_ storage.Item[storage.State], stopped bool, _ error) {
 	for {
 		item, err := from.State(ctx)
 		state := item.Value
-		if err != nil || state.Phase != storage.Leaving && state.Phase != storage.Paused {
+		if err != nil || (state.Phase != storage.Leaving && state.Phase != storage.Paused) {
 			return item, stopped, err
 		}
 		if !to.Address.Is(state.Peer) {
-			return item, false, refuse(from, "the move that is under way goes to "+state.Peer, "name that store to call it off")
+			return item, false, refuse(from, "the move that is under way goes to "+state.Peer,
+				"name that store to call it off")
 		}
-		if _, stopped, err = from.SetState(ctx, item, storage.State{Counters: state.Counters}); err != nil {
+		_, stopped, err = from.SetState(ctx, item, storage.State{Counters: state.Counters})
+		if err != nil {
 			return item, false, err
 		}
 	}
@@ -71,7 +75,11 @@ func stopReceiving(ctx context.Context, to *storage.Store, target storage.Item[s
 }
 
 func nothingToCallOff(from, to *storage.Store, state storage.State) error {
-	failure := &storage.Error{Kind: storage.ErrNotFound, Store: from.Name, Reason: "no move to " + to.Name + " is under way"}
+	failure := &storage.Error{
+		Kind:   storage.ErrNotFound,
+		Store:  from.Name,
+		Reason: "no move to " + to.Name + " is under way",
+	}
 	switch {
 	case state.Phase == storage.Moved:
 		failure.Next = "the blog has moved to " + state.Peer + ", and a move from there brings it back"

@@ -12,7 +12,7 @@ type counterKey struct{ owner, name string }
 // totalsOf returns all totals. There are five for each author, so they fit in memory.
 func totalsOf(ctx context.Context, counters storage.Counters) (map[counterKey]int64, error) {
 	totals := map[counterKey]int64{}
-	return totals, storage.Walk(ctx, counters.ScanCounters, func(page []storage.Counter) error {
+	err := storage.Walk(ctx, counters.ScanCounters, func(page []storage.Counter) error {
 		for _, c := range page {
 			if c.Total != 0 {
 				totals[counterKey{c.Owner, c.Name}] = c.Total
@@ -20,38 +20,42 @@ func totalsOf(ctx context.Context, counters storage.Counters) (map[counterKey]in
 		}
 		return nil
 	})
+	return totals, err
 }
 
-// counterGap is a counter that differs, and by how much the second store is behind.
-type counterGap struct {
+// counterDiff is a counter that differs, and by how much the second store is behind.
+type counterDiff struct {
 	Difference
 	counterKey
 	behind int64
 }
 
-func counterGaps(ctx context.Context, first, second storage.Counters) (gaps []counterGap, total int, _ error) {
+func counterDiffs(ctx context.Context, first, second storage.Counters) (diffs []counterDiff, total int, _ error) {
 	both, err := storage.Each(ctx, []storage.Counters{first, second}, totalsOf)
 	if err != nil {
 		return nil, 0, err
 	}
-	all := maps.Clone(both[0])
-	maps.Copy(all, both[1])
+	inFirst, inSecond := both[0], both[1]
+	all := maps.Clone(inFirst)
+	maps.Copy(all, inSecond)
 	for key := range all {
-		gap := counterGap{Difference{Kind: "counter", Key: key.owner + "/" + key.name, How: Differs}, key, both[0][key] - both[1][key]}
-		if both[0][key] == 0 {
-			gap.How = OnlyInSecond
-		} else if both[1][key] == 0 {
-			gap.How = OnlyInFirst
+		behind := inFirst[key] - inSecond[key]
+		if behind == 0 {
+			continue
 		}
-		if gap.behind != 0 {
-			gaps = append(gaps, gap)
+		d := Difference{Kind: "counter", Key: key.owner + "/" + key.name, How: Differs}
+		if inFirst[key] == 0 {
+			d.How = OnlyInSecond
+		} else if inSecond[key] == 0 {
+			d.How = OnlyInFirst
 		}
+		diffs = append(diffs, counterDiff{Difference: d, counterKey: key, behind: behind})
 	}
-	return gaps, len(both[0]), nil
+	return diffs, len(inFirst), nil
 }
 
-func closeGaps(ctx context.Context, to storage.Counters, gaps []counterGap) error {
-	return storage.DoEach(ctx, gaps, func(ctx context.Context, gap counterGap) error {
-		return to.Add(ctx, gap.name, []string{gap.owner}, gap.behind)
+func evenOutCounters(ctx context.Context, to storage.Counters, diffs []counterDiff) error {
+	return storage.DoEach(ctx, diffs, func(ctx context.Context, diff counterDiff) error {
+		return to.Add(ctx, diff.name, []string{diff.owner}, diff.behind)
 	})
 }

@@ -44,27 +44,27 @@ func (d Difference) Describe(first, second string) string {
 
 // Diff calls found for everything on which two stores differ. A post is known by its id.
 func Diff(ctx context.Context, first, second *storage.Store, report storage.Report, found func(Difference)) error {
-	g, err := findGaps(ctx, first, second, report)
+	ds, err := findDiffs(ctx, first, second, report)
 	if err != nil {
 		return err
 	}
-	for _, gap := range g.posts {
-		found(gap.difference())
+	for _, diff := range ds.posts {
+		found(diff.difference())
 	}
-	for _, gap := range g.rows {
-		found(gap.difference())
+	for _, diff := range ds.rows {
+		found(diff.difference())
 	}
-	for _, gap := range g.counters {
-		found(gap.Difference)
+	for _, diff := range ds.counters {
+		found(diff.Difference)
 	}
 	return nil
 }
 
-// gaps is all that two stores differ in.
-type gaps struct {
-	posts    []postGap
-	rows     []rowGap
-	counters []counterGap
+// diffs is all that two stores differ in.
+type diffs struct {
+	posts    []postDiff
+	rows     []rowDiff
+	counters []counterDiff
 	// same counts the posts, rows and counters that are alike.
 	same int
 	// firstIDs and secondIDs have the ids of each store's posts.
@@ -73,18 +73,18 @@ type gaps struct {
 	files fileOwners
 }
 
-// postGap is one post or working copy, as each store has it. Either may be nil.
-type postGap struct{ first, second *model.Head }
+// postDiff is one post or working copy, as each store has it. Either may be nil.
+type postDiff struct{ first, second *model.Head }
 
-// rowGap is the same for a row. A chunk comes without its bytes.
-type rowGap struct{ first, second *storage.Row }
+// rowDiff is the same for a row. A chunk comes without its bytes.
+type rowDiff struct{ first, second *storage.Row }
 
-func (g postGap) head() *model.Head { return cmp.Or(g.first, g.second) }
-func (g rowGap) row() *storage.Row  { return cmp.Or(g.first, g.second) }
+func (d postDiff) head() *model.Head { return cmp.Or(d.first, d.second) }
+func (d rowDiff) row() *storage.Row  { return cmp.Or(d.first, d.second) }
 
 // renamed reports whether the two stores have the post under two slugs.
-func (g postGap) renamed() bool {
-	return g.first != nil && g.second != nil && g.first.Slug != g.second.Slug
+func (d postDiff) renamed() bool {
+	return d.first != nil && d.second != nil && d.first.Slug != d.second.Slug
 }
 
 func how[V any](first, second *V) How {
@@ -97,45 +97,46 @@ func how[V any](first, second *V) How {
 	return Differs
 }
 
-func (g postGap) difference() Difference {
-	d := Difference{Kind: posts.name, Key: g.head().Slug, How: how(g.first, g.second)}
-	if g.renamed() {
-		d.SecondKey = g.second.Slug
+func (d postDiff) difference() Difference {
+	result := Difference{Kind: posts.name, Key: d.head().Slug, How: how(d.first, d.second)}
+	if d.renamed() {
+		result.SecondKey = d.second.Slug
 	}
-	return d
+	return result
 }
 
-func (g rowGap) difference() Difference {
-	return Difference{Kind: rows.name, Key: rows.label(g.row().RowKey), How: how(g.first, g.second)}
+func (d rowDiff) difference() Difference {
+	return Difference{Kind: rows.name, Key: rows.label(d.row().RowKey), How: how(d.first, d.second)}
 }
 
-// findGaps reads all of both stores. Posts come first, so that the rows of each version that it sees are seen too.
-func findGaps(ctx context.Context, first, second *storage.Store, report storage.Report) (*gaps, error) {
-	g := &gaps{firstIDs: map[string]bool{}, secondIDs: map[string]bool{}, files: fileOwners{}}
-	t := &tally{report: report}
-	if err := posts.compare(ctx, first, second, t, g.addPost); err != nil {
+// findDiffs reads all of both stores. Posts come first, so that the rows of each version that it sees are seen too.
+func findDiffs(ctx context.Context, first, second *storage.Store, report storage.Report) (*diffs, error) {
+	ds := &diffs{firstIDs: map[string]bool{}, secondIDs: map[string]bool{}, files: fileOwners{}}
+	p := &progress{report: report}
+	if err := posts.compare(ctx, first, second, p, ds.addPost); err != nil {
 		return nil, err
 	}
-	if err := rows.compare(ctx, first, second, t, g.addRow); err != nil {
+	if err := rows.compare(ctx, first, second, p, ds.addRow); err != nil {
 		return nil, err
 	}
-	g.posts = pairByID(g.posts)
-	slices.SortFunc(g.rows, func(a, b rowGap) int {
+	ds.posts = pairByID(ds.posts)
+	slices.SortFunc(ds.rows, func(a, b rowDiff) int {
 		x, y := a.row(), b.row()
 		return cmp.Or(cmp.Compare(x.Family, y.Family), cmp.Compare(x.Owner, y.Owner), cmp.Compare(x.Key, y.Key))
 	})
-	counters, total, err := counterGaps(ctx, first.Driver, second.Driver)
-	g.counters, g.same = counters, g.same+total
-	for _, gap := range counters {
-		if gap.How != OnlyInSecond {
-			g.same--
+	counters, total, err := counterDiffs(ctx, first.Driver, second.Driver)
+	ds.counters = counters
+	ds.same += total
+	for _, diff := range counters {
+		if diff.How != OnlyInSecond {
+			ds.same--
 		}
 	}
-	return g, err
+	return ds, err
 }
 
 // addPost takes what the two stores have under one slug.
-func (g *gaps) addPost(first, second *model.Post) {
+func (ds *diffs) addPost(first, second *model.Post) {
 	headOf := func(post *model.Post, ids map[string]bool) *model.Head {
 		if post == nil {
 			return nil
@@ -145,20 +146,20 @@ func (g *gaps) addPost(first, second *model.Post) {
 		}
 		return new(post.Head)
 	}
-	a, b := headOf(first, g.firstIDs), headOf(second, g.secondIDs)
+	a, b := headOf(first, ds.firstIDs), headOf(second, ds.secondIDs)
 	switch {
-	case a == nil || b == nil || a.ID == b.ID && !posts.same(*first, *second):
-		g.posts = append(g.posts, postGap{a, b})
+	case a == nil || b == nil || (a.ID == b.ID && !posts.same(*first, *second)):
+		ds.posts = append(ds.posts, postDiff{a, b})
 	case a.ID != b.ID:
-		g.posts = append(g.posts, postGap{first: a}, postGap{second: b})
+		ds.posts = append(ds.posts, postDiff{first: a}, postDiff{second: b})
 	default:
-		g.same++
+		ds.same++
 	}
 }
 
-func (g *gaps) addRow(first, second *storage.Row) {
+func (ds *diffs) addRow(first, second *storage.Row) {
 	if first != nil && second != nil && rows.same(*first, *second) {
-		g.same++
+		ds.same++
 		return
 	}
 	for _, row := range []*storage.Row{first, second} {
@@ -166,47 +167,51 @@ func (g *gaps) addRow(first, second *storage.Row) {
 			continue
 		}
 		if file := blog.FileOf(*row); file.ID != "" {
-			g.files[file.ID] = blog.PostIDOf(*row)
+			ds.files[file.ID] = blog.PostIDOf(*row)
 		}
 		if blog.IsBulky(row.Family) {
 			row.Value = nil
 		}
 	}
-	g.rows = append(g.rows, rowGap{first, second})
+	ds.rows = append(ds.rows, rowDiff{first, second})
 }
 
 // pairByID joins the two halves of each post that the stores have under different slugs.
-func pairByID(all []postGap) []postGap {
-	slices.SortFunc(all, func(a, b postGap) int {
+func pairByID(all []postDiff) []postDiff {
+	slices.SortFunc(all, func(a, b postDiff) int {
 		return cmp.Or(cmp.Compare(a.head().Slug, b.head().Slug), cmp.Compare(a.head().ID, b.head().ID))
 	})
 	lone := map[string]int{}
-	for i, gap := range all {
-		if gap.first == nil && !model.IsWorkingSlug(gap.second.Slug) {
-			lone[gap.second.ID] = i
+	for i, diff := range all {
+		if diff.first == nil && !model.IsWorkingSlug(diff.second.Slug) {
+			lone[diff.second.ID] = i
 		}
 	}
-	for i, gap := range all {
-		if gap.first == nil || gap.second != nil || model.IsWorkingSlug(gap.first.Slug) {
+	for i, diff := range all {
+		if diff.first == nil || diff.second != nil || model.IsWorkingSlug(diff.first.Slug) {
 			continue
 		}
-		if other, ok := lone[gap.first.ID]; ok {
-			all[i].second, all[other].second = all[other].second, nil
-			delete(lone, gap.first.ID)
+		if other, ok := lone[diff.first.ID]; ok {
+			all[i].second = all[other].second
+			all[other].second = nil
+			delete(lone, diff.first.ID)
 		}
 	}
-	return slices.DeleteFunc(all, func(gap postGap) bool { return gap == postGap{} })
+	return slices.DeleteFunc(all, func(diff postDiff) bool { return diff == postDiff{} })
 }
 
 // compare calls visit with what each store has under each key, one call at a time.
-func (s shape[K, V]) compare(ctx context.Context, first, second *storage.Store, t *tally, visit func(first, second *V)) error {
-	t.start("Comparing "+s.name+"s", 0)
-	defer t.expect(ctx, func(ctx context.Context) (int, error) { return s.count(ctx, first) })()
+func (k kind[K, V]) compare(
+	ctx context.Context, first, second *storage.Store, p *progress, visit func(first, second *V),
+) error {
+	p.start("Comparing "+k.name+"s", 0)
+	stopCounting := p.countInBackground(ctx, func(ctx context.Context) (int, error) { return k.count(ctx, first) })
+	defer stopCounting()
 	seen := map[K]bool{}
 	visitBatch := func(keys []K, inFirst, inSecond map[K]V) {
-		t.add(len(inFirst), func() {
+		p.add(len(inFirst), func() {
 			for _, key := range keys {
-				a, b := s.lookUp(inFirst, key), s.lookUp(inSecond, key)
+				a, b := k.lookUp(inFirst, key), k.lookUp(inSecond, key)
 				if !seen[key] && (a != nil || b != nil) {
 					seen[key] = true
 					visit(a, b)
@@ -214,18 +219,20 @@ func (s shape[K, V]) compare(ctx context.Context, first, second *storage.Store, 
 			}
 		})
 	}
-	err := s.inBatches(ctx, first, s.all(first), func(ctx context.Context, b batch[K, V]) error {
-		others, err := s.get(second.Driver, ctx, b.keys)
-		if err == nil {
-			visitBatch(b.keys, b.found, others)
+	err := k.inBatches(ctx, first, k.allKeys(first), func(ctx context.Context, b batch[K, V]) error {
+		others, err := k.get(second.Driver, ctx, b.keys)
+		if err != nil {
+			return err
 		}
-		return err
+		visitBatch(b.keys, b.found, others)
+		return nil
 	})
 	if err != nil {
 		return err
 	}
 	var rest []K
-	err = s.all(second)(ctx, func(keys []K) error {
+	scanSecond := k.allKeys(second)
+	err = scanSecond(ctx, func(keys []K) error {
 		rest = append(rest, slices.DeleteFunc(keys, func(key K) bool { return seen[key] })...)
 		return nil
 	})
@@ -233,11 +240,12 @@ func (s shape[K, V]) compare(ctx context.Context, first, second *storage.Store, 
 		return err
 	}
 	// The first is asked for these too: its scan may have missed one that was being written.
-	return s.inBatches(ctx, second, feedOf(rest), func(ctx context.Context, b batch[K, V]) error {
-		others, err := s.get(first.Driver, ctx, b.keys)
-		if err == nil {
-			visitBatch(b.keys, others, b.found)
+	return k.inBatches(ctx, second, keysOf(rest), func(ctx context.Context, b batch[K, V]) error {
+		others, err := k.get(first.Driver, ctx, b.keys)
+		if err != nil {
+			return err
 		}
-		return err
+		visitBatch(b.keys, others, b.found)
+		return nil
 	})
 }

@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"math"
 	"slices"
 	"time"
 
 	"billet/model"
 	"billet/storage"
-	"billet/storage/blog"
 	"billet/storage/change"
 )
 
@@ -25,15 +22,16 @@ type move struct {
 	from, to     *storage.Store
 	onlyCounters bool
 	// back says that the counters return from TO to FROM, the blog's own store.
-	// FROM's gate shuts all the same, and TO's state stays as it is.
-	back  bool
-	tally tally
+	// FROM's writes are paused all the same, and TO's state stays as it is.
+	back     bool
+	progress progress
 	// state is FROM's, as this move last wrote it.
 	state storage.Item[storage.State]
 
 	// bin takes what TO had before, and files has the posts of its files.
-	bin      change.Bin
-	files    fileOwners
+	bin   change.Bin
+	files fileOwners
+	// postRevs and rowRevs are the revisions that TO is known to have.
 	postRevs map[string]model.Revision
 	rowRevs  map[storage.RowKey]model.Revision
 }
@@ -47,37 +45,56 @@ type Moved struct {
 	Already bool `json:"already,omitempty"`
 }
 
-func (m *move) run(ctx context.Context, o outlook) (result Moved, err error) {
-	done := o.done
-	if !done {
-		err = m.begin(ctx, o)
+func (m *move) run(ctx context.Context, sit situation) (result Moved, err error) {
+	result.Already = sit.done
+	if !sit.done {
+		result.Paused, err = m.transfer(ctx, sit)
 	}
-	for first := true; !done && err == nil; first = false {
-		if err = m.catchUp(ctx, first); err == nil {
-			start := time.Now()
-			done, err = m.switchOver(ctx)
-			result.Paused = time.Since(start)
-		}
+	result.Posts = len(m.postRevs)
+	if err != nil {
+		return result, err
 	}
-	if err == nil {
-		err = m.openTarget(ctx)
-	}
-	result.Posts, result.Already = len(m.postRevs), o.done
-	return result, err
+	return result, m.openTarget(ctx)
 }
 
-// begin marks both stores.
-func (m *move) begin(ctx context.Context, o outlook) error {
+// transfer takes the move as far as giving FROM up, and returns how long the last pause was.
+func (m *move) transfer(ctx context.Context, sit situation) (paused time.Duration, _ error) {
+	if err := m.begin(ctx, sit); err != nil {
+		return 0, err
+	}
+	if err := m.copyAndVerify(ctx); err != nil {
+		return 0, err
+	}
+	for {
+		start := time.Now()
+		done, err := m.switchOver(ctx)
+		paused = time.Since(start)
+		if done || err != nil {
+			return paused, err
+		}
+		if err := m.catchUp(ctx); err != nil {
+			return paused, err
+		}
+	}
+}
+
+// begin sets FROM to leaving and TO to receiving, and gives TO the blog's identity.
+func (m *move) begin(ctx context.Context, sit situation) error {
 	source := m.state.Value
-	if !o.resumed {
+	if !sit.resumed {
 		source.Move = model.NewID()
 	}
-	source.Phase, source.Peer, source.OnlyCounters = storage.Leaving, m.to.Address.PublicURL(), m.onlyCounters
-	if err := m.setState(ctx, source); err != nil || m.back {
+	source.Phase = storage.Leaving
+	source.Peer = m.to.Address.PublicURL()
+	source.OnlyCounters = m.onlyCounters
+	if err := m.setState(ctx, source); err != nil {
 		return err
 	}
-	if !o.resumed {
-		if err := m.markTarget(ctx, o); err != nil {
+	if m.back {
+		return nil
+	}
+	if !sit.resumed {
+		if err := m.markTarget(ctx, sit); err != nil {
 			return err
 		}
 	}
@@ -94,21 +111,25 @@ func (m *move) begin(ctx context.Context, o outlook) error {
 	return m.to.SetIdentity(ctx, identity)
 }
 
-func (m *move) markTarget(ctx context.Context, o outlook) error {
+func (m *move) markTarget(ctx context.Context, sit situation) error {
 	receiving := storage.State{
-		Phase: storage.Receiving, Move: m.state.Value.Move, Peer: m.from.Address.PublicURL(),
-		OnlyCounters: m.onlyCounters, WasEmpty: o.empty,
+		Phase:        storage.Receiving,
+		Move:         m.state.Value.Move,
+		Peer:         m.from.Address.PublicURL(),
+		OnlyCounters: m.onlyCounters,
+		WasEmpty:     sit.empty,
 	}
-	if o.target.Value.Phase != "" {
-		receiving.Before = &o.target.Value
+	if sit.target.Value.Phase != "" {
+		receiving.Before = &sit.target.Value
 	}
-	_, applied, err := m.to.SetState(ctx, o.target, receiving)
+	_, applied, err := m.to.SetState(ctx, sit.target, receiving)
 	if applied || err != nil {
 		return err
 	}
-	// TO's state has just changed, and most likely because it is FROM's.
+	// TO's state has just changed, most likely because TO and FROM are one store.
 	undone := m.setState(ctx, storage.State{Counters: m.state.Value.Counters})
-	return errors.Join(refuse(m.to, "it is the store to move from, or part of another move", "choose another"), undone)
+	refusal := refuse(m.to, "it is the store to move from, or part of another move", "choose another")
+	return errors.Join(refusal, undone)
 }
 
 var errOvertaken = errors.New("overtaken")
@@ -118,126 +139,49 @@ func (m *move) setState(ctx context.Context, next storage.State) error {
 	state, applied, err := m.from.SetState(ctx, m.state, next)
 	if applied {
 		m.state = state
-	} else if err == nil {
-		err = fmt.Errorf("%w: %w", errOvertaken, refuse(m.from, "the move was called off, or is being run elsewhere", "run it again to go on"))
 	}
-	return err
-}
-
-// catchUp copies until little is left, and the first time also verifies.
-func (m *move) catchUp(ctx context.Context, first bool) (err error) {
-	if first && !m.onlyCounters {
-		_ = m.to.Recover(ctx) // an earlier run may have died halfway through a write
-		if m.postRevs, err = posts.revisions(ctx, m.to); err == nil {
-			m.rowRevs, err = rows.revisions(ctx, m.to)
-		}
-	}
-	phase := "Copying"
-	for round, before := 0, math.MaxInt; err == nil && round < 10; round++ {
-		var n int
-		// Once a round is no smaller than the last, more of them won't help.
-		if n, err = m.round(ctx, phase); n < 50 || n >= before {
-			break
-		}
-		phase, before = "Catching up", n
-	}
-	if !first || m.onlyCounters || err != nil {
+	if applied || err != nil {
 		return err
 	}
-	// Every post and row was read back as it was written. That leaves the lists.
-	err = blog.NewAdmin(m.to).RepairLists(ctx, func(p storage.Progress) { m.tally.report.At("Verifying", p.Done, p.Total) })
-	for round := 0; round < 2 && err == nil; round++ {
-		_, err = m.round(ctx, "Catching up")
-	}
-	return err
-}
-
-// round copies what has changed, and returns how much that was.
-func (m *move) round(ctx context.Context, phase string) (n int, err error) {
-	if !m.onlyCounters {
-		var more int
-		if n, err = posts.follow(ctx, m, phase, m.postRevs); err == nil {
-			more, err = rows.follow(ctx, m, phase, m.rowRevs)
-		}
-		if n += more; err != nil {
-			return n, err
-		}
-		// From here on TO has only what came from FROM.
-		m.bin = change.NoTrash.NewBin(m.to, "")
-	}
-	var source, target storage.Counters = m.from.Driver, m.to.OwnCounters()
-	if m.back {
-		source, target = m.to.OwnCounters(), m.from.OwnCounters()
-	}
-	gaps, _, err := counterGaps(ctx, source, target)
-	if err != nil {
-		return n, err
-	}
-	return n, closeGaps(ctx, target, gaps)
-}
-
-func (s shape[K, V]) revisions(ctx context.Context, store *storage.Store) (map[K]model.Revision, error) {
-	revs := map[K]model.Revision{}
-	return revs, s.walk(ctx, store, func(versions []storage.Version[K]) error {
-		for _, v := range versions {
-			revs[v.Key] = v.Rev
-		}
-		return nil
-	})
-}
-
-// follow copies the keys whose revisions in FROM aren't those that TO is known to have.
-func (s shape[K, V]) follow(ctx context.Context, m *move, phase string, known map[K]model.Revision) (int, error) {
-	now, err := s.revisions(ctx, m.from)
-	if err != nil {
-		return 0, err
-	}
-	for key := range known {
-		if _, ok := now[key]; !ok {
-			now[key] = ""
-		}
-	}
-	maps.DeleteFunc(now, func(key K, rev model.Revision) bool { return known[key] == rev })
-	m.tally.start(phase+" "+s.name+"s", len(now))
-	return len(now), s.inBatches(ctx, m.from, feedOf(slices.Collect(maps.Keys(now))), func(ctx context.Context, b batch[K, V]) error {
-		r, err := s.sync(ctx, b, target[K]{Store: m.to, bin: m.bin, files: m.files})
-		m.tally.add(len(b.keys), func() {
-			for _, key := range b.keys {
-				delete(known, key)
-			}
-			for _, v := range r.held {
-				known[v.Key] = v.Rev
-			}
-		})
-		return err
-	})
+	refusal := refuse(m.from, "the move was called off, or is being run elsewhere", "run it again to go on")
+	return fmt.Errorf("%w: %w", errOvertaken, refusal)
 }
 
 // switchOver pauses writes, copies the rest and gives FROM up. It isn't done if
 // a writer has ended the pause meanwhile.
 func (m *move) switchOver(ctx context.Context) (done bool, err error) {
-	state := m.state.Value
-	state.Phase = storage.Paused
-	if err := m.setState(ctx, state); err != nil {
+	paused := m.state.Value
+	paused.Phase = storage.Paused
+	if err := m.setState(ctx, paused); err != nil {
 		return false, err
 	}
-	if err = m.whilePaused(ctx, state); err == nil {
-		if err = m.setState(ctx, m.finalState()); err == nil {
-			return true, nil
-		}
+	if err := m.whilePaused(ctx, paused); err != nil {
+		return false, m.endFailedPause(ctx, paused, err)
 	}
-	// Nobody need wait for a pause that has come to nothing.
-	lasting := context.WithoutCancel(ctx)
-	now, readErr := m.from.State(lasting)
-	if readErr != nil || now.Value.Move != state.Move {
-		return false, err
+	if err := m.setState(ctx, m.finalState()); err != nil {
+		return false, m.endFailedPause(ctx, paused, err)
 	}
-	if m.state, state.Phase = now, storage.Leaving; now.Value.Phase == storage.Paused {
-		_ = m.setState(lasting, state)
-	} else if now.Value.Phase == storage.Leaving && errors.Is(err, errOvertaken) {
-		return false, nil
+	return true, nil
+}
+
+// endFailedPause lets writers go on after a pause that has come to nothing. It returns
+// failure, or nil if a writer had ended the pause, since the move can then try again.
+func (m *move) endFailedPause(ctx context.Context, paused storage.State, failure error) error {
+	ctx = context.WithoutCancel(ctx)
+	now, err := m.from.State(ctx)
+	if err != nil || now.Value.Move != paused.Move {
+		return failure
 	}
-	return false, err
+	m.state = now
+	if now.Value.Phase == storage.Leaving && errors.Is(failure, errOvertaken) {
+		return nil
+	}
+	if now.Value.Phase == storage.Paused {
+		leaving := paused
+		leaving.Phase = storage.Leaving
+		_ = m.setState(ctx, leaving) // if this fails, a writer ends the pause
+	}
+	return failure
 }
 
 // finalState is FROM's once it is switched over.
@@ -253,24 +197,12 @@ func (m *move) finalState() storage.State {
 	return state
 }
 
+// whilePaused runs copyLast, and renews the pause meanwhile.
 func (m *move) whilePaused(ctx context.Context, paused storage.State) error {
 	work := make(chan error, 1)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	go func() {
-		m.tally.start("Pausing writes", 0)
-		select {
-		case <-time.After(storage.StateAge + storage.WriteTime + 200*time.Millisecond):
-		case <-ctx.Done():
-		}
-		err := m.from.Recover(ctx)
-		// A server may apply a write that its client has given up on, so only a
-		// round that finds nothing is the last.
-		for n := 1; n > 0 && err == nil; {
-			n, err = m.round(ctx, "Copying the last")
-		}
-		work <- err
-	}()
+	go func() { work <- m.copyLast(ctx) }()
 	for {
 		select {
 		case err := <-work:

@@ -8,8 +8,8 @@ import (
 	"billet/storage/change"
 )
 
-// outlook is how two stores stand before a move.
-type outlook struct {
+// situation is how two stores stand before a move.
+type situation struct {
 	// target is TO's state.
 	target storage.Item[storage.State]
 	info   storage.Info
@@ -21,33 +21,37 @@ type outlook struct {
 
 // PlanMove plans to move a blog, or only its counters, while others go on using
 // it. After an interruption, a new plan goes on from where the last one was.
-func PlanMove(ctx context.Context, from, to *storage.Store, onlyCounters bool, report storage.Report) (plan change.Plan[Moved], _ error) {
+func PlanMove(
+	ctx context.Context, from, to *storage.Store, onlyCounters bool, report storage.Report,
+) (plan change.Plan[Moved], _ error) {
 	if err := refuseSameStore(from, to); err != nil {
 		return plan, err
 	}
 	report.At("Looking at both stores", 0, 0)
 	m := &move{from: from, to: to, onlyCounters: onlyCounters}
-	planned, err := m.look(ctx)
+	planned, err := m.readSituation(ctx)
 	if err != nil {
 		return plan, err
 	}
 	plan.Changes = change.Changes{Store: to, Cause: "move from " + from.Name}
 	switch {
-	case planned.done:
+	case planned.done: // only opening TO may be left
 	case onlyCounters:
 		plan.Steps = []change.Step{{Action: change.Add, Kind: "set of counters", Key: "from " + from.Name}}
-		err = m.vetCounters(planned)
+		err = m.checkCounters(planned)
 	default:
 		err = m.planBlog(ctx, planned, &plan.Changes, report)
 	}
 	plan.Work = func(ctx context.Context, bin change.Bin, report storage.Report) (Moved, error) {
-		m.tally.report, m.bin = report, outdatedBin{bin}
+		m.progress.report = report
+		m.bin = outdatedBin{bin}
 		// The operator may have taken a while to agree.
-		now, err := m.look(ctx)
+		now, err := m.readSituation(ctx)
 		if err != nil {
 			return Moved{}, err
 		}
-		if !now.done && (now.target.Rev != planned.target.Rev || planned.empty && !now.empty) {
+		targetChanged := now.target.Rev != planned.target.Rev || (planned.empty && !now.empty)
+		if targetChanged && !now.done {
 			return Moved{}, refuse(to, "it has changed meanwhile", "run the move again")
 		}
 		if now.resumed && now.target.Value.WasEmpty {
@@ -60,64 +64,83 @@ func PlanMove(ctx context.Context, from, to *storage.Store, onlyCounters bool, r
 
 // stateIfAny reads a store's state without creating a blog there.
 func stateIfAny(ctx context.Context, store *storage.Store) (state storage.Item[storage.State], exists bool, err error) {
-	if exists, err = store.Driver.Exists(ctx); err != nil || !exists {
+	exists, err = store.Driver.Exists(ctx)
+	if err != nil || !exists {
 		return storage.NoState(), false, err
 	}
 	state, err = store.State(ctx)
 	return state, true, err
 }
 
-// look reads both states, and refuses a move that they don't allow.
-func (m *move) look(ctx context.Context) (o outlook, err error) {
-	if m.state, err = m.from.State(ctx); err != nil {
-		return o, err
+// readSituation reads both states, and refuses a move that they don't allow.
+func (m *move) readSituation(ctx context.Context) (sit situation, err error) {
+	m.state, err = m.from.State(ctx)
+	if err != nil {
+		return sit, err
 	}
 	if m.state.Value.Phase == storage.Holding {
-		if err := m.turnBack(ctx); err != nil {
-			return o, err
+		if err := m.reverseForCounters(ctx); err != nil {
+			return sit, err
 		}
 	}
-	var exists bool
-	if o.info, exists, err = m.to.Inspect(ctx); err != nil {
-		return o, err
+	info, exists, err := m.to.Inspect(ctx)
+	if err != nil {
+		return sit, err
 	}
-	o.target, o.empty = storage.NoState(), true
+	sit = situation{info: info, target: storage.NoState(), empty: true}
 	if exists {
-		if o.target, err = m.to.State(ctx); err != nil {
-			return o, err
+		sit.target, err = m.to.State(ctx)
+		if err != nil {
+			return sit, err
 		}
-		if o.empty, err = Empty(ctx, m.to); err != nil {
-			return o, err
+		sit.empty, err = Empty(ctx, m.to)
+		if err != nil {
+			return sit, err
 		}
 	}
-	source, target := m.state.Value, o.target.Value
-	toPeer := m.to.Address.Is(source.Peer)
-	o.resumed = target.Phase == storage.Receiving && target.Move == source.Move && target.OnlyCounters == m.onlyCounters
-	switch {
-	case source.Phase == storage.Moved && toPeer && exists && target.Phase != storage.Moved && !m.onlyCounters:
-		o.done = true
-	case source.Phase == storage.Moved:
-		return o, refuse(m.from, "the blog has moved to "+source.Peer, "move it on from there")
-	case source.Phase == storage.Receiving, source.Phase != "" && (!toPeer || source.OnlyCounters != m.onlyCounters):
-		return o, refuse(m.from, "it is part of another move, with "+source.Peer, "finish that, or call it off with --cancel")
-	case m.back && source.Counters != "" && !m.to.Address.Is(source.Counters):
-		return o, refuse(m.to, "the counters have moved on to "+source.Counters, "move them back from there")
-	case m.back:
-		o.done = source.Counters == ""
-	default:
-		o.done = m.onlyCounters && m.to.Address.Is(source.Counters)
-	}
-	return o, nil
+	target := sit.target.Value
+	sameMove := target.Move == m.state.Value.Move && target.OnlyCounters == m.onlyCounters
+	sit.resumed = target.Phase == storage.Receiving && sameMove
+	sit.done, err = m.alreadyDone(target, exists)
+	return sit, err
 }
 
-// turnBack deals with a FROM that only holds another store's counters.
-func (m *move) turnBack(ctx context.Context) (err error) {
-	holder := m.from
+// alreadyDone reports whether an earlier run has switched over. It refuses a FROM that can't make this move.
+func (m *move) alreadyDone(target storage.State, targetExists bool) (bool, error) {
+	source := m.state.Value
+	toPeer := m.to.Address.Is(source.Peer)
+	arrived := toPeer && targetExists && target.Phase != storage.Moved
+	inOtherMove := source.Phase != "" && (!toPeer || source.OnlyCounters != m.onlyCounters)
+	switch {
+	case source.Phase == storage.Moved && arrived && !m.onlyCounters:
+		return true, nil
+	case source.Phase == storage.Moved:
+		return false, refuse(m.from, "the blog has moved to "+source.Peer, "move it on from there")
+	case source.Phase == storage.Receiving || inOtherMove:
+		return false, refuse(m.from, "it is part of another move, with "+source.Peer,
+			"finish that, or call it off with --cancel")
+	case m.back && source.Counters != "" && !m.to.Address.Is(source.Counters):
+		return false, refuse(m.to, "the counters have moved on to "+source.Counters, "move them back from there")
+	case m.back:
+		return source.Counters == "", nil
+	}
+	return m.onlyCounters && m.to.Address.Is(source.Counters), nil
+}
+
+// involvedInMove reports whether a store's state shows a move, under way or over.
+func involvedInMove(state storage.State) bool { return state.Phase != "" || state.Counters != "" }
+
+// reverseForCounters handles a FROM that only holds another store's counters. They can
+// only go back, and the blog's own store keeps that move's state, so the two swap roles.
+func (m *move) reverseForCounters(ctx context.Context) (err error) {
+
 	if !m.onlyCounters || !m.to.Address.Is(m.state.Value.Peer) {
 		reason := "it only holds counters for " + m.state.Value.Peer
-		return refuse(holder, reason, "move them back there with --only counters, or name that store first to move them on")
+		return refuse(m.from, reason,
+			"move them back there with --only counters, or name that store first to move them on")
 	}
-	m.from, m.to, m.back = m.to, holder, true
+	m.from, m.to = m.to, m.from
+	m.back = true
 	m.state, _, err = stateIfAny(ctx, m.from)
 	if err == nil && !m.state.Exists() {
 		return refuse(m.from, "it isn't the blog whose counters those are", emptyCauses)
@@ -130,34 +153,35 @@ func (m *move) heldCounters(target storage.State) bool {
 	return target.Phase == storage.Holding && m.from.Address.Is(target.Peer)
 }
 
-func (m *move) vetDisk(o outlook) error {
-	if o.info.Volatile {
+func (m *move) checkDisk(sit situation) error {
+	if sit.info.Volatile {
 		return refuse(m.to, "it keeps nothing on disk", "turn its persistence on, or choose another store")
 	}
 	return nil
 }
 
-func (m *move) occupied() error {
-	return refuse(m.to, "it holds another blog, or another version of this one", "add ?blog=NAME to its URL to move beside that")
+func (m *move) occupiedError() error {
+	return refuse(m.to, "it holds another blog, or another version of this one",
+		"add ?blog=NAME to its URL to move beside that")
 }
 
-func (m *move) vetCounters(o outlook) error {
-	target := o.target.Value
+func (m *move) checkCounters(sit situation) error {
+	target := sit.target.Value
 	switch {
-	case m.back || o.resumed:
+	case m.back || sit.resumed:
 		return nil
 	case m.to.Address.Password != "":
 		reason := "every client will reach the counters by its URL, which is stored without the password"
 		return refuse(m.to, reason, "name the password with password_env=VAR instead")
-	case !m.heldCounters(target) && (!o.empty || target.Phase != "" || target.Counters != ""):
-		return m.occupied()
+	case !m.heldCounters(target) && (!sit.empty || involvedInMove(target)):
+		return m.occupiedError()
 	}
-	return m.vetDisk(o)
+	return m.checkDisk(sit)
 }
 
 // planBlog refuses a move that would lose something, and lists what the rest changes in TO.
-func (m *move) planBlog(ctx context.Context, o outlook, changes *change.Changes, report storage.Report) error {
-	if err := m.vetDisk(o); err != nil {
+func (m *move) planBlog(ctx context.Context, sit situation, changes *change.Changes, report storage.Report) error {
+	if err := m.checkDisk(sit); err != nil {
 		return err
 	}
 	empty, err := Empty(ctx, m.from)
@@ -167,35 +191,36 @@ func (m *move) planBlog(ctx context.Context, o outlook, changes *change.Changes,
 	if empty {
 		return refuse(m.from, "it is empty", emptyCauses)
 	}
-	target := o.target.Value
+	target := sit.target.Value
 	returning, err := m.returning(ctx, target)
 	if err != nil {
 		return err
 	}
-	if !o.resumed && !returning && !m.heldCounters(target) && (target.Phase != "" || target.Counters != "") {
-		return m.occupied()
+	if !sit.resumed && !returning && !m.heldCounters(target) && involvedInMove(target) {
+		return m.occupiedError()
 	}
-	if o.empty || o.resumed && target.WasEmpty {
+	if sit.empty || (sit.resumed && target.WasEmpty) {
 		changes.Steps, err = addEverything(ctx, m.from)
 		return err
 	}
-	g, err := findGaps(ctx, m.from, m.to, report)
+	found, err := findDiffs(ctx, m.from, m.to, report)
 	if err != nil {
 		return err
 	}
-	m.files = g.files
-	changes.Steps, changes.Posts = choose(g, Mirror).steps, len(g.secondIDs)
-	if returning || o.resumed {
-		same, err := sameBlog(ctx, m.from, m.to, g)
+	m.files = found.files
+	changes.Steps = choose(found, Mirror).steps
+	changes.Posts = len(found.secondIDs)
+	if returning || sit.resumed {
+		same, err := sameBlog(ctx, m.from, m.to, found)
 		if err != nil {
 			return err
 		}
-		return refuseUnfit(m.from, m.to, g, same)
+		return refuseWrongSource(m.from, m.to, found, same)
 	}
 	// An earlier copy will do, if it has nothing of its own.
 	destroys := func(step change.Step) bool { return step.Action != change.Add && step.Kind != "counter" }
 	if slices.ContainsFunc(changes.Steps, destroys) {
-		return m.occupied()
+		return m.occupiedError()
 	}
 	return nil
 }
@@ -209,8 +234,8 @@ func (m *move) returning(ctx context.Context, target storage.State) (bool, error
 	return m.from.Address.Is(target.Peer) || slices.ContainsFunc(identity.Former, m.to.Address.Is), err
 }
 
-// outdatedBin takes what a store had from before the blog left it. Restoring that is
-// no undoing: its posts may have been withdrawn since, and its keys taken away.
+// outdatedBin takes what a store had from before the blog left it, and marks that as outdated.
+// Restoring it isn't a plain undo: its posts may have been withdrawn since, and its keys taken away.
 type outdatedBin struct{ change.Bin }
 
 func (b outdatedBin) Keep(things []change.Trashed) error {

@@ -24,48 +24,49 @@ type target[K comparable] struct {
 // plannedFor is the revision that a plan found under a key, and the one that it puts in its place.
 type plannedFor struct{ old, by model.Revision }
 
-// synced is what sync did, and what the target holds now.
-type synced[K comparable] struct {
+// syncResult is what sync did, and what the target holds now.
+type syncResult[K comparable] struct {
 	written, same, removed int
 	held                   []storage.Version[K]
 }
 
 // sync makes a store agree with a batch from the source, and reads back what it wrote.
-func (s shape[K, V]) sync(ctx context.Context, source batch[K, V], to target[K]) (r synced[K], err error) {
+func (k kind[K, V]) sync(ctx context.Context, source batch[K, V], to target[K]) (r syncResult[K], err error) {
 	var there map[K]V
 	if !to.blank {
-		if there, err = s.get(to.Driver, ctx, source.keys); err != nil {
+		there, err = k.get(to.Driver, ctx, source.keys)
+		if err != nil {
 			return r, err
 		}
 	}
 	var changes []pending[K, V]
 	for _, key := range source.keys {
-		c := pending[K, V]{key: key, next: s.lookUp(source.found, key)}
+		c := pending[K, V]{key: key, next: k.lookUp(source.found, key)}
 		if old, ok := there[key]; ok {
 			c.old = &old
 		}
 		switch {
 		case c.next == nil && c.old == nil:
-		case c.next != nil && c.old != nil && s.same(*c.old, *c.next):
+		case c.next != nil && c.old != nil && k.same(*c.old, *c.next):
 			r.same++
-			r.held = append(r.held, storage.Version[K]{Key: key, Rev: s.rev(*c.old)})
-		case c.old != nil && to.planned != nil && s.rev(*c.old) != to.planned[key].old:
-			return r, s.changedMeanwhile(to.Store, key, "was changed meanwhile")
+			r.held = append(r.held, storage.Version[K]{Key: key, Rev: k.rev(*c.old)})
+		case c.old != nil && to.planned != nil && k.rev(*c.old) != to.planned[key].old:
+			return r, k.changedMeanwhile(to.Store, key, "was changed meanwhile")
 		case c.old == nil || to.bin != nil:
 			changes = append(changes, c)
 		}
 	}
-	if err := s.keepOld(to, changes); err != nil {
+	if err := k.keepOld(to, changes); err != nil {
 		return r, err
 	}
-	if _, err := s.put(ctx, to.Driver, changes); err != nil {
+	if _, err := k.put(ctx, to.Driver, changes); err != nil {
 		return r, err
 	}
-	err = s.verify(ctx, to.Store, changes, &r)
+	err = k.verify(ctx, to.Store, changes, &r)
 	return r, err
 }
 
-func (s shape[K, V]) keepOld(to target[K], changes []pending[K, V]) error {
+func (k kind[K, V]) keepOld(to target[K], changes []pending[K, V]) error {
 	var things []change.Trashed
 	for _, c := range changes {
 		if c.old == nil {
@@ -73,43 +74,44 @@ func (s shape[K, V]) keepOld(to target[K], changes []pending[K, V]) error {
 		}
 		by := to.planned[c.key].by
 		if c.next != nil {
-			by = s.rev(*c.next)
+			by = k.rev(*c.next)
 		}
-		if thing, ok := s.trashed(*c.old, by, to.files); ok {
+		if thing, ok := k.trashed(*c.old, by, to.files); ok {
 			things = append(things, thing)
 		}
 	}
 	return change.Keep(to.Store, to.bin, things)
 }
 
-func (s shape[K, V]) verify(ctx context.Context, to *storage.Store, changes []pending[K, V], r *synced[K]) error {
+func (k kind[K, V]) verify(ctx context.Context, to *storage.Store, changes []pending[K, V], r *syncResult[K]) error {
 	keys := make([]K, len(changes))
 	for i, c := range changes {
 		keys[i] = c.key
 	}
-	stored, err := s.get(to.Driver, ctx, keys)
+	stored, err := k.get(to.Driver, ctx, keys)
 	if err != nil {
 		return err
 	}
 	for _, c := range changes {
-		switch value, ok := stored[c.key]; {
+		value, ok := stored[c.key]
+		switch {
 		case c.next == nil && !ok:
 			r.removed++
-		case c.next != nil && ok && s.same(*c.next, value):
-			r.held = append(r.held, storage.Version[K]{Key: c.key, Rev: s.rev(value)})
+		case c.next != nil && ok && k.same(*c.next, value):
+			r.held = append(r.held, storage.Version[K]{Key: c.key, Rev: k.rev(value)})
 			r.written++
 		default:
-			return s.changedMeanwhile(to, c.key, "doesn't read back as it was written")
+			return k.changedMeanwhile(to, c.key, "doesn't read back as it was written")
 		}
 	}
 	return nil
 }
 
-func (s shape[K, V]) changedMeanwhile(to *storage.Store, key K, how string) error {
+func (k kind[K, V]) changedMeanwhile(to *storage.Store, key K, how string) error {
 	return &storage.Error{
 		Kind:   storage.ErrConflict,
 		Store:  to.Name,
-		Reason: fmt.Sprintf("the %s %s %s", s.name, s.label(key), how),
+		Reason: fmt.Sprintf("the %s %s %s", k.name, k.label(key), how),
 		Next:   "see that nothing else writes there, and run this again",
 	}
 }

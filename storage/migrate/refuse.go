@@ -9,15 +9,14 @@ import (
 	"billet/storage"
 )
 
-// What follows refuses a source that a store must not be made to agree with.
-
 func refuse(store *storage.Store, reason, next string) error {
 	return &storage.Error{Kind: storage.ErrInvalid, Store: store.Name, Reason: reason, Next: next}
 }
 
 const emptyCauses = "check its URL and the order of the two, and whether its server has restarted without its data"
 
-// refuseSameStore is for a slip. Two URLs that sign in otherwise may lead to two accounts.
+// refuseSameStore refuses one store that was named twice by mistake. On a server, two URLs
+// that differ in how they sign in may lead to two accounts, and so pass.
 func refuseSameStore(from, to *storage.Store) error {
 	a, b := from.Address, to.Address
 	if a.Same(b) && (!a.OnServer() || a.PublicURL() == b.PublicURL()) {
@@ -29,7 +28,8 @@ func refuseSameStore(from, to *storage.Store) error {
 // refuseLeftBehind refuses a store that has an old or a partial blog because of a move.
 func refuseLeftBehind(ctx context.Context, store *storage.Store) error {
 	item, err := store.State(ctx)
-	switch state := item.Value; {
+	state := item.Value
+	switch {
 	case err != nil || state.OnlyCounters:
 		return err
 	case state.Phase == storage.Moved:
@@ -41,7 +41,7 @@ func refuseLeftBehind(ctx context.Context, store *storage.Store) error {
 }
 
 // sameBlog reports whether two stores hold versions of one blog.
-func sameBlog(ctx context.Context, first, second *storage.Store, g *gaps) (bool, error) {
+func sameBlog(ctx context.Context, first, second *storage.Store, found *diffs) (bool, error) {
 	a, err := first.Identity(ctx)
 	if err != nil {
 		return false, err
@@ -51,25 +51,26 @@ func sameBlog(ctx context.Context, first, second *storage.Store, g *gaps) (bool,
 		return false, err
 	}
 	shared := 0
-	for id := range g.secondIDs {
-		if g.firstIDs[id] {
+	for id := range found.secondIDs {
+		if found.firstIDs[id] {
 			shared++
 		}
 	}
 	switch {
-	case a.ID != "" && a.ID == b.ID, len(g.secondIDs) == 0 && b.ID == "":
+	case a.ID != "" && a.ID == b.ID, len(found.secondIDs) == 0 && b.ID == "":
 		return true, nil
 	case slices.Contains(b.Joined, a.ID):
 		return false, nil
 	}
 	// A blog gets its identity at its first copy, so two copies of an older one may have none, or one each.
-	return shared > 0 && 2*shared >= min(len(g.firstIDs), len(g.secondIDs)), nil
+	return shared > 0 && 2*shared >= min(len(found.firstIDs), len(found.secondIDs)), nil
 }
 
-// refuseUnfit is for work that replaces or removes what the target has.
-func refuseUnfit(from, to *storage.Store, g *gaps, same bool) error {
-	if len(g.firstIDs) == 0 && len(g.secondIDs) > 0 {
-		return refuse(from, fmt.Sprintf("it has no posts, and %s has %d, which stay", to.Name, len(g.secondIDs)), emptyCauses)
+// refuseWrongSource refuses to overwrite or mirror from a source that has no posts, or holds another blog.
+func refuseWrongSource(from, to *storage.Store, found *diffs, same bool) error {
+	if len(found.firstIDs) == 0 && len(found.secondIDs) > 0 {
+		reason := fmt.Sprintf("it has no posts, and %s has %d, which stay", to.Name, len(found.secondIDs))
+		return refuse(from, reason, emptyCauses)
 	}
 	if !same {
 		reason := fmt.Sprintf("it holds another blog than %s, which stays as it is", to.Name)
@@ -78,9 +79,10 @@ func refuseUnfit(from, to *storage.Store, g *gaps, same bool) error {
 	return nil
 }
 
-// refuseEvicting is for a mirror: what such a source lacks may not have been deleted by anyone.
+// refuseEvicting refuses to mirror a server that may evict posts: nobody may have deleted what it lacks.
 func refuseEvicting(ctx context.Context, from *storage.Store) error {
-	if _, err := from.Driver.Describe(ctx); errors.Is(err, storage.ErrEvicts) {
+	_, err := from.Driver.Describe(ctx)
+	if errors.Is(err, storage.ErrEvicts) {
 		const reason = "its server may evict posts (maxmemory-policy), so no mirror removes what it lacks"
 		return refuse(from, reason, "copy with --overwrite instead, and set the policy to noeviction")
 	}

@@ -14,39 +14,34 @@ import (
 	"billet/storage/driver/kit"
 )
 
-// shape is posts or rows, so that copying and comparing are written once for both.
-type shape[K comparable, V any] struct {
+// kind is posts or rows, so that copying and comparing are written once for both.
+// K is the key of one, and V its value.
+type kind[K comparable, V any] struct {
 	name string
 	scan func(storage.Driver, context.Context, string) ([]storage.Version[K], string, error)
 	get  func(storage.Driver, context.Context, []K) (map[K]V, error)
 	put  func(context.Context, storage.Driver, []pending[K, V]) ([]bool, error)
-	// belongs tells the blog from the store's own bookkeeping.
+	// belongs reports whether a key is part of the blog, and not the store's own bookkeeping.
 	belongs func(storage.Version[K]) bool
 	bulky   func(K) bool
 	rev     func(V) model.Revision
 	same    func(a, b V) bool
 	label   func(K) string
-	// trashed returns a value as the trash keeps it, if it does.
+	// trashed returns a value as the trash keeps it, and whether it does.
 	trashed func(value V, by model.Revision, files fileOwners) (change.Trashed, bool)
 }
 
-// change replaces old with next. Either may be nil.
+// pending is a write that replaces old with next. Either may be nil.
 type pending[K comparable, V any] struct {
 	key       K
 	old, next *V
 }
 
-var posts = shape[string, model.Post]{
-	name: "post", scan: storage.Driver.ScanPosts, get: storage.Driver.GetPosts,
-	put: func(ctx context.Context, d storage.Driver, changes []pending[string, model.Post]) ([]bool, error) {
-		writes := make([]storage.PostWrite, len(changes))
-		for i, c := range changes {
-			if writes[i].New = c.next; c.old != nil {
-				writes[i].Old = &c.old.Head
-			}
-		}
-		return d.PutPosts(ctx, writes)
-	},
+var posts = kind[string, model.Post]{
+	name:    "post",
+	scan:    storage.Driver.ScanPosts,
+	get:     storage.Driver.GetPosts,
+	put:     putPosts,
 	belongs: func(v storage.Version[string]) bool { return !v.Rev.InTransit() },
 	bulky:   func(string) bool { return false },
 	rev:     func(p model.Post) model.Revision { return p.Rev },
@@ -59,20 +54,22 @@ var posts = shape[string, model.Post]{
 	},
 }
 
-var rows = shape[storage.RowKey, storage.Row]{
-	name: "row", scan: storage.Driver.ScanRows, get: storage.Driver.GetRows,
-	put: func(ctx context.Context, d storage.Driver, changes []pending[storage.RowKey, storage.Row]) ([]bool, error) {
-		writes := make([]storage.RowWrite, len(changes))
-		for i, c := range changes {
-			if writes[i].RowKey = c.key; c.next != nil {
-				writes[i].Row = *c.next
-			}
-			if c.old != nil {
-				writes[i].Old = c.old.Rev
-			}
+func putPosts(ctx context.Context, d storage.Driver, changes []pending[string, model.Post]) ([]bool, error) {
+	writes := make([]storage.PostWrite, len(changes))
+	for i, c := range changes {
+		writes[i].New = c.next
+		if c.old != nil {
+			writes[i].Old = &c.old.Head
 		}
-		return d.PutRows(ctx, writes)
-	},
+	}
+	return d.PutPosts(ctx, writes)
+}
+
+var rows = kind[storage.RowKey, storage.Row]{
+	name:    "row",
+	scan:    storage.Driver.ScanRows,
+	get:     storage.Driver.GetRows,
+	put:     putRows,
 	belongs: func(v storage.Version[storage.RowKey]) bool { return v.Key.Family.IsContent() },
 	bulky:   func(k storage.RowKey) bool { return blog.IsBulky(k.Family) },
 	rev:     func(r storage.Row) model.Revision { return r.Rev },
@@ -83,6 +80,20 @@ var rows = shape[storage.RowKey, storage.Row]{
 	},
 }
 
+func putRows(ctx context.Context, d storage.Driver, changes []pending[storage.RowKey, storage.Row]) ([]bool, error) {
+	writes := make([]storage.RowWrite, len(changes))
+	for i, c := range changes {
+		writes[i].RowKey = c.key
+		if c.next != nil {
+			writes[i].Row = *c.next
+		}
+		if c.old != nil {
+			writes[i].Old = c.old.Rev
+		}
+	}
+	return d.PutRows(ctx, writes)
+}
+
 // fileOwners has the id of the post that each file belongs to, by the file's id.
 type fileOwners map[string]string
 
@@ -91,25 +102,32 @@ func (f fileOwners) postOf(row storage.Row) string {
 }
 
 // walk visits a store's keys, a page of the scan at a time.
-func (s shape[K, V]) walk(ctx context.Context, store *storage.Store, visit func([]storage.Version[K]) error) error {
+func (k kind[K, V]) walk(ctx context.Context, store *storage.Store, visit func([]storage.Version[K]) error) error {
 	scan := func(ctx context.Context, token string) ([]storage.Version[K], string, error) {
-		return s.scan(store.Driver, ctx, token)
+		return k.scan(store.Driver, ctx, token)
 	}
 	return storage.Walk(ctx, scan, func(versions []storage.Version[K]) error {
-		return visit(slices.DeleteFunc(versions, func(v storage.Version[K]) bool { return !s.belongs(v) }))
+		return visit(slices.DeleteFunc(versions, func(v storage.Version[K]) bool { return !k.belongs(v) }))
 	})
 }
 
-func (s shape[K, V]) count(ctx context.Context, store *storage.Store) (n int, err error) {
-	err = s.walk(ctx, store, func(versions []storage.Version[K]) error { n += len(versions); return nil })
+func (k kind[K, V]) count(ctx context.Context, store *storage.Store) (n int, err error) {
+	err = k.walk(ctx, store, func(versions []storage.Version[K]) error {
+		n += len(versions)
+		return nil
+	})
 	return n, err
 }
 
-func (s shape[K, V]) none(ctx context.Context, store *storage.Store) (bool, error) {
-	for token := ""; ; {
-		versions, next, err := s.scan(store.Driver, ctx, token)
-		if found := slices.ContainsFunc(versions, s.belongs); found || err != nil || next == "" {
-			return !found && err == nil, err
+func (k kind[K, V]) isEmpty(ctx context.Context, store *storage.Store) (bool, error) {
+	token := ""
+	for {
+		versions, next, err := k.scan(store.Driver, ctx, token)
+		if err != nil || slices.ContainsFunc(versions, k.belongs) {
+			return false, err
+		}
+		if next == "" {
+			return true, nil
 		}
 		token = next
 	}
@@ -117,10 +135,12 @@ func (s shape[K, V]) none(ctx context.Context, store *storage.Store) (bool, erro
 
 // Empty reports whether a store holds nothing of a blog.
 func Empty(ctx context.Context, store *storage.Store) (bool, error) {
-	if none, err := posts.none(ctx, store); !none {
+	noPosts, err := posts.isEmpty(ctx, store)
+	if !noPosts {
 		return false, err
 	}
-	if none, err := rows.none(ctx, store); !none {
+	noRows, err := rows.isEmpty(ctx, store)
+	if !noRows {
 		return false, err
 	}
 	totals, err := totalsOf(ctx, store.Driver)
@@ -128,9 +148,9 @@ func Empty(ctx context.Context, store *storage.Store) (bool, error) {
 }
 
 // lookUp returns what a batch has under a key, unless that is no part of the blog.
-func (s shape[K, V]) lookUp(found map[K]V, key K) *V {
+func (k kind[K, V]) lookUp(found map[K]V, key K) *V {
 	value, ok := found[key]
-	if !ok || !s.belongs(storage.Version[K]{Key: key, Rev: s.rev(value)}) {
+	if !ok || !k.belongs(storage.Version[K]{Key: key, Rev: k.rev(value)}) {
 		return nil
 	}
 	return &value
