@@ -8,14 +8,15 @@ import (
 )
 
 // PublishEdit makes the text public, or schedules it if its date lies ahead.
-// After an error it returns the edit unpublished, to go on with.
+// After an error it returns e as it was given.
 func (b *Blog) PublishEdit(ctx context.Context, e Edit) (Edit, error) {
-	e, err := b.takeOverWorking(ctx, e)
+	working, err := b.workingToDrop(ctx, e)
 	if err != nil {
 		b.recordFailedSave(e.Post)
 		return e, err
 	}
 	public := e
+	public.Working = working
 	if e.Post.Status == model.Undated {
 		public.Post.Date = time.Time{} // nextVersion dates it now
 		public.Post.Status = model.Published
@@ -29,22 +30,20 @@ func (b *Blog) PublishEdit(ctx context.Context, e Edit) (Edit, error) {
 	return published, nil
 }
 
-// takeOverWorking points e at the working copy that is stored now, so that saving e
-// as the post drops it. It fails if that copy has changes that the author hasn't seen.
-func (b *Blog) takeOverWorking(ctx context.Context, e Edit) (Edit, error) {
+// workingToDrop returns the revision of the working copy that publishing e makes
+// obsolete. It fails if that copy has changes that the author hasn't seen.
+func (b *Blog) workingToDrop(ctx context.Context, e Edit) (model.Revision, error) {
 	if e.Post.Rev == "" {
-		return e, nil
+		return e.Working, nil
 	}
 	working, err := b.store.getWorking(ctx, e.Post.ID)
 	if err != nil {
-		return e, err
+		return "", err
 	}
 	if working.Rev == "" || !b.Owns(working.Head) {
-		return e, nil
+		return e.Working, nil
 	}
-	seen := e.Working
-	e.Working = working.Rev
-	return e, b.checkWorkingSeen(e.Post, seen, working)
+	return working.Rev, b.checkWorkingSeen(e.Post, e.Working, working)
 }
 
 // Publish makes a post public, with the changes in its working copy.
