@@ -41,7 +41,8 @@ func newHost(t *testing.T) *host {
 	for _, handle := range []string{"ann", "bob", "cat"} {
 		must(t, blog.NewAdmin(h.store).AddAuthor(t.Context(), model.Author{Handle: handle}))
 	}
-	must(t, exec.CommandContext(t.Context(), "ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", filepath.Join(h.dir, "key")).Run())
+	key := filepath.Join(h.dir, "key")
+	must(t, exec.CommandContext(t.Context(), "ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key).Run())
 	public, err := os.ReadFile(filepath.Join(h.dir, "key.pub"))
 	must(t, err)
 	must(t, blog.New(h.store, "ann", nil).People().AllowKeys(t.Context(), string(public), true))
@@ -58,7 +59,8 @@ func (h *host) start(idle time.Duration) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error)
 	go func() {
-		done <- (&Server{Store: h.store, Dir: filepath.Join(h.dir, "server"), Visitors: 5, Idle: idle}).Serve(ctx, listener)
+		server := &Server{Store: h.store, Dir: filepath.Join(h.dir, "server"), Visitors: 5, Idle: idle}
+		done <- server.Serve(ctx, listener)
 	}()
 	h.stop = sync.OnceFunc(func() { cancel(); must(h, <-done) })
 	h.Cleanup(h.stop)
@@ -66,10 +68,12 @@ func (h *host) start(idle time.Duration) {
 
 func (h *host) ssh(user, password string, args ...string) *exec.Cmd {
 	command := exec.CommandContext(h.Context(), "ssh", append([]string{
-		"-F", os.DevNull, "-p", h.port, "-l", user, "-i", filepath.Join(h.dir, "key"), "-oIdentitiesOnly=yes", "-oIdentityAgent=none", "-oNumberOfPasswordPrompts=1",
-		"-oHostKeyAlias=blog", "-oStrictHostKeyChecking=accept-new", "-oUserKnownHostsFile=" + filepath.Join(h.dir, "known"), "127.0.0.1",
+		"-F", os.DevNull, "-p", h.port, "-l", user, "-i", filepath.Join(h.dir, "key"),
+		"-oIdentitiesOnly=yes", "-oIdentityAgent=none", "-oNumberOfPasswordPrompts=1", "-oHostKeyAlias=blog",
+		"-oStrictHostKeyChecking=accept-new", "-oUserKnownHostsFile=" + filepath.Join(h.dir, "known"), "127.0.0.1",
 	}, args...)...)
-	command.Env = append(os.Environ(), "TERM=xterm-256color", "SSH_ASKPASS_REQUIRE=force", "SSH_ASKPASS="+filepath.Join(h.dir, "askpass"), "PASSWORD="+password)
+	command.Env = append(os.Environ(), "TERM=xterm-256color",
+		"SSH_ASKPASS_REQUIRE=force", "SSH_ASKPASS="+filepath.Join(h.dir, "askpass"), "PASSWORD="+password)
 	return command
 }
 
@@ -120,15 +124,18 @@ func (v *visitor) sees(want string) *visitor {
 func TestAuthorsWriteAndGuestsRead(t *testing.T) {
 	h := newHost(t)
 	h.visit("ann", "").sees("@ann").types("nSoup\r\rHot.\x10").sees("Everyone who").types("y").sees("Published")
-	h.visit("bob", "open sesame").sees("Soup").types("\r").sees("Hot.").types("c").sees("Nobody has").types("cTasty\x13").sees("Sent")
+	h.visit("bob", "open sesame").sees("Soup").types("\r").sees("Hot.").
+		types("c").sees("Nobody has").types("cTasty\x13").sees("Sent")
 	// The keys of an author's and an operator's screens lead nowhere.
-	h.visit("anyone", "").sees("Soup").types("nesCIHx\r").sees("Tasty").types("?").sees("Keys").types("edit").sees("Nothing matches")
+	h.visit("anyone", "").sees("Soup").types("nesCIHx\r").sees("Tasty").
+		types("?").sees("Keys").types("edit").sees("Nothing matches")
 }
 
 func TestNobodyElseGetsIn(t *testing.T) {
 	h := newHost(t)
 	for user, password := range map[string]string{"bob": "open barley", "cat": "", "owner": ""} {
-		if output, _ := h.ssh(user, password, "photo", "x").CombinedOutput(); !bytes.Contains(output, []byte("Permission denied")) {
+		output, _ := h.ssh(user, password, "photo", "x").CombinedOutput()
+		if !bytes.Contains(output, []byte("Permission denied")) {
 			t.Errorf("%s got %q", user, output)
 		}
 	}
@@ -142,7 +149,8 @@ func TestThereIsNoShellAndNoForwarding(t *testing.T) {
 		"remote port forwarding":   {"-N", "-oExitOnForwardFailure=yes", "-R", "127.0.0.1:0:127.0.0.1:" + h.port},
 		"subsystem request failed": {"-s", "sftp"},
 	} {
-		if output, err := h.ssh("ann", "", args...).CombinedOutput(); err == nil || !strings.Contains(string(output), want) {
+		output, err := h.ssh("ann", "", args...).CombinedOutput()
+		if err == nil || !strings.Contains(string(output), want) {
 			t.Errorf("%q gave %q, %v", args, output, err)
 		}
 	}
@@ -153,7 +161,8 @@ func TestAPhotoComesOverStdin(t *testing.T) {
 	send := h.ssh("ann", "", "photo", "Sea", "A wave")
 	send.Stdin = bytes.NewReader(storagetest.Picture(1000))
 	must(t, send.Run())
-	if photos, err := blog.New(h.store, "ann", nil).Albums().Photos(t.Context(), model.Album{Owner: "ann", Name: "Sea"}); err != nil || photos[0].Caption != "A wave" {
+	photos, err := blog.New(h.store, "ann", nil).Albums().Photos(t.Context(), model.Album{Owner: "ann", Name: "Sea"})
+	if err != nil || photos[0].Caption != "A wave" {
 		t.Errorf("got %v, %v", photos, err)
 	}
 }
@@ -177,9 +186,14 @@ func TestWrongPasswordsAreSlowed(t *testing.T) {
 		var guesses sync.WaitGroup
 		checked := make(chan time.Duration, 100)
 		for range 100 {
-			guesses.Go(func() { throttle.try(t.Context(), "bad", func() bool { checked <- time.Since(start); return false }) })
+			check := func() bool {
+				checked <- time.Since(start)
+				return false
+			}
+			guesses.Go(func() { throttle.try(t.Context(), "bad", check) })
 		}
-		if guesses.Wait(); len(checked) != 6 || <-checked != 0 {
+		guesses.Wait()
+		if len(checked) != 6 || <-checked != 0 {
 			t.Errorf("%d of 100 guesses were checked", len(checked))
 		}
 	})

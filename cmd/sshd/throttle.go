@@ -11,36 +11,26 @@ import (
 // however many connections it opens.
 type throttle struct {
 	mu    sync.Mutex
-	hosts map[string]record
+	hosts map[string]penalty
 }
 
-type record struct {
+// penalty is what a host's wrong passwords have earned it.
+type penalty struct {
 	failures int
 	// next is when the host may try again.
 	next time.Time
 }
 
 const (
-	longestWait = 30 * time.Second
-	forgetAfter = 10 * time.Minute
+	firstCost    = time.Second / 2
+	maxDoublings = 5
+	longestWait  = 30 * time.Second
+	forgetAfter  = 10 * time.Minute
 )
 
-// try runs a check when it is the host's turn.
+// try waits for the host's turn, and then runs a check. It fails without the check if the turn is too far off.
 func (t *throttle) try(ctx context.Context, host string, check func() bool) bool {
-	t.mu.Lock()
-	if t.hosts == nil {
-		t.hosts = map[string]record{}
-	}
-	maps.DeleteFunc(t.hosts, func(_ string, r record) bool { return time.Since(r.next) > forgetAfter })
-	r := t.hosts[host]
-	wait := max(0, time.Until(r.next))
-	// An attempt counts as a failure until it is known not to be.
-	cost := min(longestWait, time.Second<<min(r.failures, 5)/2)
-	if wait <= longestWait {
-		t.hosts[host] = record{r.failures + 1, time.Now().Add(wait + cost)}
-	}
-	t.mu.Unlock()
-
+	wait, cost := t.charge(host)
 	select {
 	case <-time.After(min(wait, longestWait)):
 	case <-ctx.Done():
@@ -49,10 +39,33 @@ func (t *throttle) try(ctx context.Context, host string, check func() bool) bool
 	if wait > longestWait || !check() {
 		return false
 	}
-	// Only its own cost is given back, or one account would buy guesses at the others.
+	t.refund(host, cost)
+	return true
+}
+
+// charge counts an attempt as a failure in advance. It returns how long
+// the attempt must wait, and how much it has delayed the next one.
+func (t *throttle) charge(host string) (wait, cost time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	r = t.hosts[host]
-	t.hosts[host] = record{max(0, r.failures-1), r.next.Add(-cost)}
-	return true
+	if t.hosts == nil {
+		t.hosts = map[string]penalty{}
+	}
+	maps.DeleteFunc(t.hosts, func(_ string, p penalty) bool { return time.Since(p.next) > forgetAfter })
+	p := t.hosts[host]
+	wait = max(0, time.Until(p.next))
+	cost = min(longestWait, firstCost<<min(p.failures, maxDoublings))
+	if wait <= longestWait {
+		t.hosts[host] = penalty{failures: p.failures + 1, next: time.Now().Add(wait + cost)}
+	}
+	return wait, cost
+}
+
+// refund takes back the charge for an attempt that succeeded. Earlier failures
+// stay, or else signing in to one account would buy guesses at the others.
+func (t *throttle) refund(host string, cost time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	p := t.hosts[host]
+	t.hosts[host] = penalty{failures: max(0, p.failures-1), next: p.next.Add(-cost)}
 }
