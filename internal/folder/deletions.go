@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"billet/model"
 	"billet/storage"
@@ -19,7 +18,7 @@ type deletion struct {
 	link *link
 	// name is the file's, within the folder.
 	name string
-	// post is zero if it is the file that is left.
+	// post is zero if the post is gone and the file is left.
 	post model.Post
 	data []byte
 }
@@ -31,7 +30,8 @@ func (d deletion) step() change.Step {
 	return change.Step{Action: change.Remove, Kind: change.PostKind, Key: d.post.Slug, Note: d.name + " is gone"}
 }
 
-// addSteps adds the deletions that a trial has found, unless one side looks like a mistake.
+// addSteps adds the deletions that a trial run has found.
+// It refuses if one side is empty, since that looks like the wrong store or folder.
 func (s *syncer) addSteps(changes *change.Changes, dir string) error {
 	files := 0
 	for _, d := range s.due {
@@ -40,7 +40,8 @@ func (s *syncer) addSteps(changes *change.Changes, dir string) error {
 			files++
 		}
 	}
-	switch posts := len(s.due) - files; {
+	posts := len(s.due) - files
+	switch {
 	case files > 0 && changes.Posts == 0:
 		return fmt.Errorf("%s has no posts, so the files in %s stay; check which store is in use", s.blog.Name(), dir)
 	case posts > 0 && s.paired == 0:
@@ -51,15 +52,15 @@ func (s *syncer) addSteps(changes *change.Changes, dir string) error {
 	return nil
 }
 
-// deletions goes through the files that billet knows in the folder.
+// deletions goes through the folder's links, and deals with each whose file or post is gone.
 func (s *syncer) deletions(ctx context.Context) error {
-	var here []*link
+	var inFolder []*link
 	for _, file := range slices.Sorted(maps.Keys(s.out.links.byFile)) {
 		if s.out.holds(file) {
-			here = append(here, s.out.links.byFile[file])
+			inFolder = append(inFolder, s.out.links.byFile[file])
 		}
 	}
-	for batch := range slices.Chunk(here, 100) {
+	for batch := range slices.Chunk(inFolder, 100) {
 		slugs := make([]string, len(batch))
 		for i, l := range batch {
 			slugs[i] = l.Value.Slug
@@ -69,7 +70,7 @@ func (s *syncer) deletions(ctx context.Context) error {
 			return err
 		}
 		for _, l := range batch {
-			if err := s.compare(ctx, l, posts[l.Value.Slug]); err != nil {
+			if err := s.checkLink(ctx, l, posts[l.Value.Slug]); err != nil {
 				return err
 			}
 		}
@@ -77,37 +78,45 @@ func (s *syncer) deletions(ctx context.Context) error {
 	return nil
 }
 
-// compare looks whether both ends of a link are there. post is what its slug holds.
-func (s *syncer) compare(ctx context.Context, l *link, post model.Post) (err error) {
-	origin, alive := l.Value, true
+// checkLink checks that a link's file and post both exist. post is what is stored under the link's slug.
+func (s *syncer) checkLink(ctx context.Context, l *link, post model.Post) (err error) {
+	origin := l.Value
+	postExists := true
 	if post.ID != origin.PostID {
-		if post, alive, err = s.blog.GetByID(ctx, origin.PostID, origin.Slug); err != nil {
+		post, postExists, err = s.blog.GetByID(ctx, origin.PostID, origin.Slug)
+		if err != nil {
 			return err
 		}
 	}
-	// In a dry run, a file that was renamed still has its old name here.
+	// A dry run stores no links, so the link of a renamed file still has the old name.
 	imported := s.in.links.byFile[origin.File]
-	exists := s.out.has(origin.File) || s.DryRun && imported != nil && imported.claimed
-	if alive && exists {
+	fileExists := s.out.has(origin.File) || (s.DryRun && imported != nil && imported.claimed)
+	if postExists && fileExists {
 		s.paired++
 	}
 	// A side that is back after a sync has removed it was restored on purpose.
-	if alive == exists || origin.Removed {
+	if postExists == fileExists || origin.Removed {
 		return nil
 	}
-	d := deletion{link: l, name: strings.TrimPrefix(origin.File, s.out.absolute("")), post: post}
-	d.data, _ = s.out.read(d.name) // one that can't be read counts as changed
+	d := deletion{link: l, name: s.out.relative(origin.File), post: post}
+	d.data, _ = s.out.read(d.name) // a file that can't be read counts as changed
 	return s.delete(ctx, d)
 }
 
 // delete lists a deletion, or makes it. What has changed since the last sync is never removed.
 func (s *syncer) delete(ctx context.Context, d deletion) error {
 	origin := d.link.Value
-	entry := Entry{Name: d.name, Outcome: Skipped, Slug: origin.Slug, Note: "its post was deleted; --delete removes the file"}
-	side, changed := &s.out.reporter, sum(d.data) != origin.FileHash
-	if d.post.ID != "" {
+	entry := Entry{Name: d.name, Outcome: Skipped, Slug: origin.Slug}
+	var side *reporter
+	var changed bool
+	if d.post.ID == "" {
+		entry.Note = "its post was deleted; --delete removes the file"
+		side = &s.out.reporter
+		changed = hash(d.data) != origin.FileHash
+	} else {
 		entry.Note = "the file is gone; --delete removes its post " + d.post.Slug
-		side, changed = &s.in.reporter, textSum(d.post) != origin.TextHash || s.in.changed[d.post.ID]
+		side = &s.in.reporter
+		changed = textHash(d.post) != origin.TextHash || s.in.changed[d.post.ID]
 	}
 	switch {
 	case changed:
@@ -116,7 +125,8 @@ func (s *syncer) delete(ctx context.Context, d deletion) error {
 		d.data = nil
 		s.due = append(s.due, d)
 	case s.DryRun:
-		entry.Outcome, entry.Note = Removed, fmt.Sprintf("the %s %s would be removed", d.step().Kind, d.step().Key)
+		entry.Outcome = Removed
+		entry.Note = fmt.Sprintf("the %s %s would be removed", d.step().Kind, d.step().Key)
 	default:
 		if err := s.remove(ctx, d); err != nil {
 			return err
@@ -128,7 +138,7 @@ func (s *syncer) delete(ctx context.Context, d deletion) error {
 }
 
 func (s *syncer) remove(ctx context.Context, d deletion) error {
-	if err := s.removeSide(ctx, d); err != nil {
+	if err := s.moveToTrash(ctx, d); err != nil {
 		return err
 	}
 	items := []storage.Item[blog.Origin]{{RowKey: d.link.RowKey}}
@@ -140,7 +150,7 @@ func (s *syncer) remove(ctx context.Context, d deletion) error {
 	return s.blog.Origins().Put(ctx, []storage.RowWrite{items[0].Put(origin)})
 }
 
-func (s *syncer) removeSide(ctx context.Context, d deletion) error {
+func (s *syncer) moveToTrash(ctx context.Context, d deletion) error {
 	if d.post.ID != "" {
 		return s.blog.DeleteInto(ctx, s.bin, d.post.Head)
 	}

@@ -16,14 +16,14 @@ const inDraftsFolder = "it lies in _drafts"
 
 var astroHidden = regexp.MustCompile(`/src/(content|pages)/(.*/)?_`)
 
-// heldBack says why a site doesn't show a file, or returns "". own is the
-// status in the file's front matter.
-func (s *site) heldBack(name string, own model.Status) string {
+// whyHidden says why a site doesn't show a file, or returns "" if it does.
+// stated is the status in the file's front matter.
+func (s *site) whyHidden(name string, stated model.Status) string {
 	absolute := s.absolute(name)
 	switch {
 	case under(absolute, "_drafts"):
 		return inDraftsFolder
-	case own != "":
+	case stated != "":
 		return ""
 	case astroHidden.MatchString(absolute):
 		return "Astro leaves out names that start with _"
@@ -48,14 +48,14 @@ func (s *site) heldBack(name string, own model.Status) string {
 // rules are what a folder says of all the posts below it.
 type rules struct{ draftSection, unpublished bool }
 
-// rulesOf takes the absolute name of a folder within the site or above it.
+// rulesOf returns the rules of a folder within the site or above it, by its absolute name.
 func (s *site) rulesOf(dir string) rules {
 	found, known := s.rules[dir]
 	if known {
 		return found
 	}
 	if s.holds(dir + "/") {
-		found = s.readRules(path.Clean(strings.TrimPrefix(dir+"/", s.absolute(""))))
+		found = s.readRules(path.Clean(s.relative(dir + "/")))
 	} else if root, err := os.OpenRoot(dir); err == nil {
 		found = (&site{root: root}).readRules(".")
 		_ = root.Close()
@@ -81,16 +81,17 @@ func (s *site) readRules(dir string) (found rules) {
 	return found
 }
 
-// flagged returns a draft's file with the flag that its generator goes by. What
-// hid it in the site that it came from, such as its section, may not be here.
-func (out *exporter) flagged(name string, data []byte, origin postfile.Dialect) ([]byte, error) {
+// markAsDraft returns a draft's file with the flag by which its generator hides it. What
+// hid it in the site that it came from, such as its section, may be missing from this folder.
+func (out *exporter) markAsDraft(name string, data []byte, origin postfile.Dialect) ([]byte, error) {
 	absolute := out.absolute(name)
-	here := postfile.Dialect{Jekyll: inJekyll(absolute) && !under(absolute, "content")}
-	if here.Jekyll && under(absolute, "_drafts") {
+	target := postfile.Dialect{Jekyll: inJekyll(absolute) && !under(absolute, "content")}
+	if target.Jekyll && under(absolute, "_drafts") {
 		return data, nil
 	}
-	if file, err := out.parse(name, data); err == nil && file.Status == model.Draft && out.has(absolute) {
-		return data, nil // as in a clone of its site
+	file, err := out.parse(name, data)
+	if err == nil && file.Status == model.Draft && out.has(absolute) {
+		return data, nil // this folder hides it already, as a clone of its site would
 	}
-	return postfile.AsDraft(data, origin, here)
+	return postfile.AsDraft(data, origin, target)
 }

@@ -32,38 +32,43 @@ func (w *imageWriter) writeAll(ctx context.Context) error {
 		return nil
 	}
 	attachments, err := w.blog.Images().List(ctx, w.post.Head)
-	for i := 0; i < len(attachments) && err == nil; i++ {
-		if w.post.Mentions(attachments[i].Ref) {
-			err = w.writeOne(ctx, attachments[i])
+	if err != nil {
+		return err
+	}
+	for _, a := range attachments {
+		if !w.post.Mentions(a.Ref) {
+			continue
+		}
+		if err := w.writeOne(ctx, a); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (w *imageWriter) writeOne(ctx context.Context, a model.Attachment) error {
-	place, waiting := w.place(a), draftImagePath(w.file, a.Ref)
-	found, old, unread := w.image(w.file, a.Ref)
-	if unread == nil {
-		same, err := w.blog.Images().IsCopy(ctx, a, old)
-		if err != nil {
-			return err
+	publicPath := w.publicPath(a)
+	draftPath := draftImagePath(w.file, a.Ref)
+	found, old, readErr := w.image(w.file, a.Ref)
+	if readErr != nil {
+		if w.isShown() || w.cameFrom(a, publicPath) {
+			return w.create(ctx, a, publicPath)
 		}
-		if !same {
-			w.problems = append(w.problems, found+" differs from the stored image, and stays")
-			return nil
-		}
+		return w.create(ctx, a, draftPath)
+	}
+	same, err := w.blog.Images().IsCopy(ctx, a, old)
+	if err != nil {
+		return err
 	}
 	switch {
-	case unread != nil && (w.isShown() || w.cameFrom(a, place)):
-		return w.create(ctx, a, place)
-	case unread != nil:
-		return w.create(ctx, a, waiting)
-	case w.isShown() && found == waiting:
-		w.move(a, waiting, place, old)
+	case !same:
+		w.problems = append(w.problems, found+" differs from the stored image, and stays")
+	case w.isShown() && found == draftPath:
+		w.move(a, draftPath, publicPath, old)
 	case w.isShown():
 		w.shown[found] = true
 	case slices.Contains(w.public, found) && !w.othersShow(found):
-		w.move(a, found, waiting, old)
+		w.move(a, found, draftPath, old)
 	}
 	return nil
 }
@@ -73,14 +78,14 @@ func (w *imageWriter) isShown() bool {
 	return !w.post.Draft() || w.post.Status == model.Scheduled && w.post.Date.Before(time.Now())
 }
 
-// place returns the file that a browser gets when the post's page asks for an image.
-func (w *imageWriter) place(a model.Attachment) string {
+// publicPath returns the file that a browser gets when the post's page asks for an image.
+func (w *imageWriter) publicPath(a model.Attachment) string {
 	if w.asImported && a.Path != "" {
 		return a.Path
 	}
 	ref := unescaped(a.Ref)
 	jekyllRoot, _, jekyll := strings.Cut("/"+w.file, "/_posts/")
-	switch page := strings.TrimSuffix(strings.TrimSuffix(w.file, path.Ext(w.file)), "/index"); {
+	switch {
 	case jekyll && strings.HasPrefix(ref, "/"):
 		return path.Join("."+jekyllRoot, ref)
 	case jekyll:
@@ -88,31 +93,32 @@ func (w *imageWriter) place(a model.Attachment) string {
 	case strings.HasPrefix(ref, "/"):
 		return path.Join("static", ref)
 	default:
-		return path.Join(page, ref)
+		return path.Join(pagePath(w.file), ref)
 	}
 }
 
 // cameFrom reports whether an image was read from this very file.
 func (w *imageWriter) cameFrom(a model.Attachment, name string) bool {
 	if a.From != "" {
-		return a.From == w.placeSum(name)
+		return a.From == w.pathHash(name)
 	}
 	// An image that was stored without From came with its post.
 	first := w.links.imported(w.post.ID)
 	return name == a.Path && first.File == w.absolute(first.Path)
 }
 
-// create writes an image, which keeps its location only in the file that it came from.
+// create writes an image. Only the file that it came from gets back the data on where it was taken.
 func (w *imageWriter) create(ctx context.Context, a model.Attachment, name string) error {
 	read := w.blog.Images().ReadPrivate
 	if w.cameFrom(a, name) {
 		read = w.blog.Images().Read
 	}
 	data, err := read(ctx, w.post, a)
-	if err == nil {
-		w.put(a, name, data)
+	if err != nil {
+		return err
 	}
-	return err
+	w.put(a, name, data)
+	return nil
 }
 
 // put writes a file unless one is in the way, and reports whether it did.
@@ -133,9 +139,10 @@ func (w *imageWriter) put(a model.Attachment, name string, data []byte) bool {
 	return true
 }
 
-// move follows a post that has been published or withdrawn.
+// move moves the image of a post that has been published or unpublished, and removes the folders that this empties.
 func (w *imageWriter) move(a model.Attachment, from, to string, data []byte) {
-	if !w.put(a, to, data) || w.DryRun {
+	written := w.put(a, to, data)
+	if !written || w.DryRun {
 		return
 	}
 	if err := w.root.Remove(from); err != nil {
@@ -144,8 +151,11 @@ func (w *imageWriter) move(a model.Attachment, from, to string, data []byte) {
 	}
 	w.public = slices.DeleteFunc(w.public, func(name string) bool { return name == from })
 	for dir := path.Dir(from); dir != "."; dir = path.Dir(dir) {
-		if info, err := w.root.Lstat(dir); err != nil || !info.IsDir() || w.root.Remove(dir) != nil {
-			break // it is a link, or isn't empty
+		if info, err := w.root.Lstat(dir); err != nil || !info.IsDir() {
+			break // it is a link
+		}
+		if err := w.root.Remove(dir); err != nil {
+			break // it isn't empty
 		}
 	}
 }
@@ -155,7 +165,7 @@ func (w *imageWriter) othersShow(image string) bool {
 	return w.shown[image] || slices.ContainsFunc(w.files, func(f file) bool {
 		other := w.source(f).post
 		return !other.Draft() && slices.ContainsFunc(refs.In(other), func(ref string) bool {
-			return slices.Contains(w.imagePlaces(f.path, ref), image)
+			return slices.Contains(w.imagePaths(f.path, ref), image)
 		})
 	})
 }

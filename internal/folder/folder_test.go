@@ -65,14 +65,16 @@ func (d *desk) options() Options {
 func (d *desk) expect(got fmt.Stringer, err error) func(want string, notes ...string) {
 	return func(want string, notes ...string) {
 		d.Helper()
-		if err != nil || !strings.HasPrefix(got.String(), want) || slices.ContainsFunc(notes, func(note string) bool { return !strings.Contains(d.notes, note) }) {
+		unnoted := func(note string) bool { return !strings.Contains(d.notes, note) }
+		if err != nil || !strings.HasPrefix(got.String(), want) || slices.ContainsFunc(notes, unnoted) {
 			d.Fatalf("got %s, %v; want %s and %q in:\n%s", got, err, want, notes, d.notes)
 		}
 	}
 }
 
 func (d *desk) imports(path ...string) func(string, ...string) {
-	return d.expect(Import(d.Context(), d.blog, []string{filepath.Join(append([]string{d.dir}, path...)...)}, d.options()))
+	name := filepath.Join(d.dir, filepath.Join(path...))
+	return d.expect(Import(d.Context(), d.blog, []string{name}, d.options()))
 }
 
 func (d *desk) exports(dir, format string) func(string, ...string) {
@@ -106,14 +108,15 @@ func page(matter string) string {
 var picture = string(storagetest.Picture(100))
 
 var hugoSite = files{
-	"hugo.toml":                        "[permalinks]\nposts = '/:year/:slug/'\n",
-	"README.md":                        "# About",
-	"themes/t/content/demo.md":         page("title: Demo"),
-	"public/posts/a.md":                page("title: Built"),
-	"content/about.md":                 "---\ntitle: About\n---\n",
-	"content/posts/_index.md":          page("title: Posts"),
-	"content/posts/Thumbs.db":          "\x00",
-	"content/posts/soup.md":            "\ufeff+++\r\ntitle = \"Soup\"\r\ndate = 2021-03-04\r\nweight = 3 # light\r\n+++\r\n![](/img/pot.png) ![](gone.png) ![](../../../outside.png)\r\n",
+	"hugo.toml":                "[permalinks]\nposts = '/:year/:slug/'\n",
+	"README.md":                "# About",
+	"themes/t/content/demo.md": page("title: Demo"),
+	"public/posts/a.md":        page("title: Built"),
+	"content/about.md":         "---\ntitle: About\n---\n",
+	"content/posts/_index.md":  page("title: Posts"),
+	"content/posts/Thumbs.db":  "\x00",
+	"content/posts/soup.md": "\ufeff+++\r\ntitle = \"Soup\"\r\ndate = 2021-03-04\r\nweight = 3 # light\r\n+++\r\n" +
+		"![](/img/pot.png) ![](gone.png) ![](../../../outside.png)\r\n",
 	"content/posts/soup.fr.md":         page("title: Soupe"),
 	"content/posts/old/soup/index.md":  page("title: Old soup") + "{{< figure src=\"bowl.png\" >}}\n",
 	"content/posts/old/soup/bowl.png":  picture,
@@ -130,8 +133,10 @@ func TestASiteComesInAndGoesOutUnchanged(t *testing.T) {
 	dry := d.options()
 	dry.DryRun = true
 	d.expect(Import(t.Context(), d.blog, []string{d.dir}, dry))("6 added")
-	d.imports()("6 added, 0 updated, 0 unchanged, 6 skipped (1 of", "broken.md failed line 2", "Thumbs.db skipped", "missing images: gone.png, ../../../outside.png", "so this one is soup-2")
-	if got := d.slugs(blog.Filter{}) + ", " + d.slugs(blog.Filter{Drafts: true}) + ", " + d.slugs(blog.Filter{Lang: "fr"}); got != "note soup soup-2 soup-fr, later plan, soup-fr" {
+	d.imports()("6 added, 0 updated, 0 unchanged, 6 skipped (1 of", "broken.md failed line 2", "Thumbs.db skipped",
+		"missing images: gone.png, ../../../outside.png", "so this one is soup-2")
+	lists := []string{d.slugs(blog.Filter{}), d.slugs(blog.Filter{Drafts: true}), d.slugs(blog.Filter{Lang: "fr"})}
+	if got := strings.Join(lists, ", "); got != "note soup soup-2 soup-fr, later plan, soup-fr" {
 		t.Errorf("got %s", got)
 	}
 	pasts, err := d.blog.Origins().Provenance(t.Context(), []model.Head{d.post("soup-fr").Head})
@@ -160,13 +165,16 @@ func TestASiteComesInAndGoesOutUnchanged(t *testing.T) {
 
 	d.change("soup-2", func(p *model.Post) { p.Title = "Stew" })
 	d.exports(d.dir, "")("0 added, 1 updated")
-	if got, want := read(t, d.dir)["content/posts/soup.md"], strings.Replace(hugoSite["content/posts/soup.md"], `"Soup"`, "'Stew'", 1); got != want {
+	want := strings.Replace(hugoSite["content/posts/soup.md"], `"Soup"`, "'Stew'", 1)
+	if got := read(t, d.dir)["content/posts/soup.md"]; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestImportingAgain(t *testing.T) {
-	d := newDesk(t, files{"a.md": page("title: A"), "b.md": page("title: B"), "c.md": page("title: C"), "d.md": page("title: D")})
+	d := newDesk(t, files{
+		"a.md": page("title: A"), "b.md": page("title: B"), "c.md": page("title: C"), "d.md": page("title: D"),
+	})
 	d.imports()("4 added")
 	d.change("b", func(p *model.Post) { p.Body = "Mine." })
 	must(t, d.blog.Delete(t.Context(), d.post("c").Head))
@@ -180,18 +188,24 @@ func TestImportingAgain(t *testing.T) {
 
 func TestJekyllIsReadAsJekyllDoes(t *testing.T) {
 	d := newDesk(t, files{
-		"_config.yml": "permalink: pretty\n", "about.md": page("title: About"), "_drafts/idea.md": "---\ntitle: Idea\n---\n",
-		"_posts/2020-1-2-Soup.markdown": "---\ntags: hot food\ncategory: Home cooking\n---\n", "_posts/2020-01-03-hid.md": "---\npublished: false\n---\n",
+		"_config.yml":                   "permalink: pretty\n",
+		"about.md":                      page("title: About"),
+		"_drafts/idea.md":               "---\ntitle: Idea\n---\n",
+		"_posts/2020-1-2-Soup.markdown": "---\ntags: hot food\ncategory: Home cooking\n---\n",
+		"_posts/2020-01-03-hid.md":      "---\npublished: false\n---\n",
 	})
 	d.imports()("3 added")
 	pasts, _ := d.blog.Origins().Provenance(t.Context(), []model.Head{d.post("soup").Head})
-	if got := fmt.Sprintf("%q %s %s", d.post("soup").Tags, pasts[0].Address, d.slugs(blog.Filter{Drafts: true})); got != `["hot" "food" "Home cooking"] /home cooking/2020/01/02/Soup/ hid idea` {
+	got := fmt.Sprintf("%q %s %s", d.post("soup").Tags, pasts[0].Address, d.slugs(blog.Filter{Drafts: true}))
+	if got != `["hot" "food" "Home cooking"] /home cooking/2020/01/02/Soup/ hid idea` {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestNothingOutsideTheFolderIsRead(t *testing.T) {
-	d := newDesk(t, files{"secret.md": page("title: Secret"), "secret.png": picture, "blog/a.md": "![](link.png) ![](../secret.png)"})
+	d := newDesk(t, files{
+		"secret.md": page("title: Secret"), "secret.png": picture, "blog/a.md": "![](link.png) ![](../secret.png)",
+	})
 	must(t, os.Symlink("../secret.md", filepath.Join(d.dir, "blog", "link.md")))
 	must(t, os.Symlink("../secret.png", filepath.Join(d.dir, "blog", "link.png")))
 	d.imports("blog")("1 added", "link.md failed")
@@ -214,12 +228,16 @@ func TestNewPostsGoOutForHugoOrJekyll(t *testing.T) {
 		d.exports(dir, format)("3 added")
 		other := newDesk(t, read(t, dir))
 		other.imports()("3 added")
-		if back := other.post("soup"); back.Title != soup.Title || !back.Date.Equal(soup.Date) || !other.post("idea").Draft() || strings.Contains(other.notes, "missing") {
+		back := other.post("soup")
+		same := back.Title == soup.Title && back.Date.Equal(soup.Date)
+		if !same || !other.post("idea").Draft() || strings.Contains(other.notes, "missing") {
 			t.Errorf("%s: got %+v\n%s", format, back, other.notes)
 		}
 		if _, err := exec.LookPath("hugo"); err == nil && format == "hugo" {
 			output, err := exec.CommandContext(t.Context(), "hugo", "--source", dir).CombinedOutput()
-			if built := read(t, dir); err != nil || built["public/posts/soup/pot.png"] != picture || built["public/posts/idea/index.html"] != "" {
+			built := read(t, dir)
+			hasImage := built["public/posts/soup/pot.png"] == picture
+			if err != nil || !hasImage || built["public/posts/idea/index.html"] != "" {
 				t.Errorf("hugo said %s, %v", output, err)
 			}
 		}
@@ -237,12 +255,16 @@ func (d *desk) trySync(dir string, o SyncOptions) (Synced, error) {
 }
 
 func TestSync(t *testing.T) {
-	d := newDesk(t, files{"a.md": page("title: A"), "b.md": page("title: B"), "c.md": page("title: C"), "d.md": page("title: D"), "e.md": page("title: E")})
+	d := newDesk(t, files{
+		"a.md": page("title: A"), "b.md": page("title: B"), "c.md": page("title: C"),
+		"d.md": page("title: D"), "e.md": page("title: E"),
+	})
 	sync := func(o SyncOptions, want string) Synced {
 		t.Helper()
 		o.Options = d.options()
 		synced, err := d.trySync(d.dir, o)
-		if got := fmt.Sprintf("%d %d / %d %d", synced.In.Added, synced.In.Updated, synced.Out.Added, synced.Out.Updated); err != nil || got != want {
+		got := fmt.Sprintf("%d %d / %d %d", synced.In.Added, synced.In.Updated, synced.Out.Added, synced.Out.Updated)
+		if err != nil || got != want {
 			t.Fatalf("got %s, %v; want %s\n%s", got, err, want, d.notes)
 		}
 		return synced
@@ -265,7 +287,9 @@ func TestSync(t *testing.T) {
 	}
 	must(t, conflicts[0].Resolve(t.Context(), d.blog, true, false))
 	sync(SyncOptions{Delete: true, Drafts: true}, "0 0 / 1 1")
-	if got := names() + ", " + d.slugs(blog.Filter{}); got != "a.md b.md c.md new.md private.md, a b c new" || !strings.HasSuffix(read(t, d.dir)["c.md"], "title: C\n---\nMine.") {
+	got := names() + ", " + d.slugs(blog.Filter{})
+	keptMine := strings.HasSuffix(read(t, d.dir)["c.md"], "title: C\n---\nMine.")
+	if got != "a.md b.md c.md new.md private.md, a b c new" || !keptMine {
 		t.Errorf("got %s", got)
 	}
 	d.write(files{"new.md": strings.Replace(read(t, d.dir)["new.md"], "Text", "Words", 1)})
@@ -274,17 +298,26 @@ func TestSync(t *testing.T) {
 }
 
 const export = `<?xml version="1.0" encoding="UTF-8"?>
-<rss xmlns:wp="http://wordpress.org/export/1.2/" xmlns:content="http://purl.org/rss/1.0/modules/content/"><channel><wp:wxr_version>1.2</wp:wxr_version>
-<item><title>Sun &amp;amp; rain</title><link>https://example.org/2021/sun/</link><wp:post_id>1</wp:post_id><wp:post_name>sun</wp:post_name><wp:post_type>post</wp:post_type><wp:status>publish</wp:status>
- <wp:post_date>2021-03-04 23:30:00</wp:post_date><wp:post_date_gmt>2021-03-05 07:30:00</wp:post_date_gmt><category domain="post_tag">Sky</category>
+<rss xmlns:wp="http://wordpress.org/export/1.2/" xmlns:content="http://purl.org/rss/1.0/modules/content/">
+<channel><wp:wxr_version>1.2</wp:wxr_version>
+<item><title>Sun &amp;amp; rain</title><link>https://example.org/2021/sun/</link><wp:post_id>1</wp:post_id>
+ <wp:post_name>sun</wp:post_name><wp:post_type>post</wp:post_type><wp:status>publish</wp:status>
+ <wp:post_date>2021-03-04 23:30:00</wp:post_date><wp:post_date_gmt>2021-03-05 07:30:00</wp:post_date_gmt>
+ <category domain="post_tag">Sky</category>
  <content:encoded><![CDATA[Sun.
 
 Rain.` + "\x0b" + `]]></content:encoded>
- <wp:comment><wp:comment_id>7</wp:comment_id><wp:comment_author>a@example.org</wp:comment_author><wp:comment_author_IP>192.0.2.1</wp:comment_author_IP><wp:comment_date>2021-03-06 00:00:00</wp:comment_date><wp:comment_content>Yes</wp:comment_content><wp:comment_approved>1</wp:comment_approved></wp:comment>
- <wp:comment><wp:comment_id>8</wp:comment_id><wp:comment_content>Spam</wp:comment_content><wp:comment_approved>spam</wp:comment_approved></wp:comment></item>
-<item><title></title><wp:post_id>2</wp:post_id><wp:post_name></wp:post_name><wp:post_date>0000-00-00 00:00:00</wp:post_date><wp:post_type>post</wp:post_type><wp:status>draft</wp:status></item>
-<item><title>Private</title><wp:post_id>3</wp:post_id><wp:post_date>2021-01-01 00:00:00</wp:post_date><wp:post_type>post</wp:post_type><wp:status>private</wp:status></item>
-<item><title>Locked</title><wp:post_id>4</wp:post_id><wp:post_type>post</wp:post_type><wp:status>publish</wp:status><wp:post_password>x</wp:post_password></item>
+ <wp:comment><wp:comment_id>7</wp:comment_id><wp:comment_author>a@example.org</wp:comment_author>
+  <wp:comment_author_IP>192.0.2.1</wp:comment_author_IP><wp:comment_date>2021-03-06 00:00:00</wp:comment_date>
+  <wp:comment_content>Yes</wp:comment_content><wp:comment_approved>1</wp:comment_approved></wp:comment>
+ <wp:comment><wp:comment_id>8</wp:comment_id><wp:comment_content>Spam</wp:comment_content>
+  <wp:comment_approved>spam</wp:comment_approved></wp:comment></item>
+<item><title></title><wp:post_id>2</wp:post_id><wp:post_name></wp:post_name>
+ <wp:post_date>0000-00-00 00:00:00</wp:post_date><wp:post_type>post</wp:post_type><wp:status>draft</wp:status></item>
+<item><title>Private</title><wp:post_id>3</wp:post_id><wp:post_date>2021-01-01 00:00:00</wp:post_date>
+ <wp:post_type>post</wp:post_type><wp:status>private</wp:status></item>
+<item><title>Locked</title><wp:post_id>4</wp:post_id><wp:post_type>post</wp:post_type>
+ <wp:status>publish</wp:status><wp:post_password>x</wp:post_password></item>
 </channel></rss>`
 
 func TestWordPress(t *testing.T) {
@@ -296,7 +329,9 @@ func TestWordPress(t *testing.T) {
 		d.imports("feed.xml")("0 added", "no WordPress export")
 		sun := d.post("sun")
 		comments, _ := d.blog.Comments().Public(t.Context(), sun)
-		got := fmt.Sprintf("%s|%s|%q|%s|%d %s", sun.Title, model.FormatDate(sun.Date), sun.Body, d.slugs(blog.Filter{Drafts: true}), len(comments), comments[0].Byline)
+		drafts := d.slugs(blog.Filter{Drafts: true})
+		got := fmt.Sprintf("%s|%s|%q|%s|%d %s",
+			sun.Title, model.FormatDate(sun.Date), sun.Body, drafts, len(comments), comments[0].Byline)
 		if want := `Sun & rain|2021-03-04T23:30:00-08:00|"Sun.\n\nRain.\n"|locked post-2 private|1 a`; got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}

@@ -18,7 +18,7 @@ var errMissing = errors.New("it isn't in the folder")
 
 // image returns an image that a file refers to, and its path within the site.
 func (s *site) image(from, ref string) (name string, data []byte, err error) {
-	for _, name := range append(s.imagePlaces(from, ref), draftImagePath(from, ref)) {
+	for _, name := range append(s.imagePaths(from, ref), draftImagePath(from, ref)) {
 		file, err := s.open(name)
 		if !fs.ValidPath(name) || errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -35,21 +35,23 @@ func (s *site) image(from, ref string) (name string, data []byte, err error) {
 	return "", nil, errMissing
 }
 
-// imagePlaces returns the paths at which the generators look for an image.
-func (s *site) imagePlaces(from, ref string) (names []string) {
+// imagePaths returns the paths at which the generators look for an image.
+func (s *site) imagePaths(from, ref string) (names []string) {
 	ref = unescaped(ref)
-	dir, base := path.Dir(from), strings.TrimSuffix(from, path.Ext(from))
-	places := []string{dir, base, strings.TrimSuffix(base, path.Ext(base))}
-	if home, _, ok := strings.Cut("/"+from, "/_posts/"); ok {
+	var dirs []string
+	if !strings.HasPrefix(ref, "/") {
+		stem := withoutExtension(from)
+		withoutLanguage := withoutExtension(stem)
+		dirs = append(dirs, path.Dir(from), stem, withoutLanguage)
+	}
+	if jekyllRoot, _, ok := strings.Cut("/"+from, "/_posts/"); ok {
 		day := strings.ReplaceAll(datedName.ReplaceAllString(path.Base(from), "$1"), "-", "/")
-		places = append(places, "."+home, "."+home+"/"+day)
+		dirs = append(dirs, "."+jekyllRoot, "."+jekyllRoot+"/"+day)
 	}
-	if strings.HasPrefix(ref, "/") {
-		places = places[3:]
-	}
+	dirs = append(dirs, "static", "public", "assets", "src", s.content, ".")
 	ref = strings.TrimPrefix(strings.TrimPrefix(ref, "@/"), "~/")
-	for _, place := range append(places, "static", "public", "assets", "src", s.content, ".") {
-		names = append(names, path.Join(".", place, ref))
+	for _, dir := range dirs {
+		names = append(names, path.Join(".", dir, ref))
 	}
 	return names
 }
@@ -67,31 +69,35 @@ func draftImagePath(file, ref string) string {
 	return path.Join(path.Dir(file), ".drafts", path.Base(file)+".images", url.QueryEscape(ref))
 }
 
-// placeSum stands for a file's absolute name.
-func (s *site) placeSum(name string) string { return sum([]byte(s.absolute(name))) }
+// pathHash identifies a file without revealing its absolute name.
+func (s *site) pathHash(name string) string { return hash([]byte(s.absolute(name))) }
 
-// attach is Blog.Attach for one post.
-type attach func(context.Context, model.Attachment, []byte) error
+// attachFunc stores an image with one post.
+type attachFunc func(context.Context, model.Attachment, []byte) error
 
-// bringImages stores the images that a file refers to, and returns those that
-// it couldn't, with the cause if that isn't just their absence.
-func (s *site) bringImages(ctx context.Context, from string, refs []string, store attach) (missing []string, _ error) {
+// importImages stores the images that a file refers to. It returns those that
+// it couldn't store, each with the cause unless it is simply missing.
+func (s *site) importImages(ctx context.Context, from string, refs []string, attach attachFunc) ([]string, error) {
+	var missing []string
 	for _, ref := range refs {
 		name, data, err := s.image(from, ref)
-		if err == nil {
-			a := model.Attachment{Ref: ref, Path: name, From: s.placeSum(name)}
-			if name == draftImagePath(from, ref) {
-				a.Path = "" // that is no place for it once it is published
-			}
-			err = store(ctx, a, data)
-			if err != nil && !errors.Is(err, storage.ErrInvalid) {
-				return nil, err
-			}
-		}
 		if errors.Is(err, errMissing) {
 			missing = append(missing, ref)
-		} else if err != nil {
+			continue
+		}
+		if err != nil {
 			missing = append(missing, ref+" ("+cause(err)+")")
+			continue
+		}
+		a := model.Attachment{Ref: ref, Path: name, From: s.pathHash(name)}
+		if name == draftImagePath(from, ref) {
+			a.Path = "" // it must not go back there once its post is published
+		}
+		err = attach(ctx, a, data)
+		if errors.Is(err, storage.ErrInvalid) {
+			missing = append(missing, ref+" ("+cause(err)+")")
+		} else if err != nil {
+			return nil, err
 		}
 	}
 	return missing, nil

@@ -1,7 +1,6 @@
 package folder
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,35 +31,60 @@ type importer struct {
 	conflicts []Conflict
 }
 
-func newImporter(ctx context.Context, b *blog.Blog, o Options) (in *importer, err error) {
-	in = &importer{reporter: reporter{Options: o}, blog: b, taken: map[string]bool{}}
-	if in.links, err = loadLinks(ctx, b); err == nil {
-		in.changed, err = b.WithWorkingCopies(ctx)
+func newImporter(ctx context.Context, b *blog.Blog, o Options) (*importer, error) {
+	links, err := loadLinks(ctx, b)
+	if err != nil {
+		return nil, err
 	}
-	return in, err
+	changed, err := b.WithWorkingCopies(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &importer{
+		reporter: reporter{Options: o},
+		blog:     b,
+		links:    links,
+		changed:  changed,
+		taken:    map[string]bool{},
+	}, nil
 }
 
 // Import brings in files, folders, sites and WordPress exports. A file that
 // fails is reported; the error is for what stops all of them.
 func Import(ctx context.Context, b *blog.Blog, paths []string, o Options) (Counts, error) {
 	in, err := newImporter(ctx, b, o)
-	for i := 0; i < len(paths) && err == nil; i++ {
-		if strings.EqualFold(filepath.Ext(paths[i]), ".xml") || strings.EqualFold(filepath.Ext(paths[i]), ".wxr") {
-			err = in.all(ctx, fromWordPress(paths[i]), 0)
-		} else if s, unread := survey(paths[i]); unread != nil {
-			in.tell(Entry{Name: paths[i], Outcome: Failed, Note: cause(unread)})
-		} else {
-			err = errors.Join(in.site(ctx, s), s.root.Close())
+	if err != nil {
+		return Counts{}, err
+	}
+	for _, name := range paths {
+		if err := in.path(ctx, name); err != nil {
+			return in.counts, err
 		}
 	}
-	return in.counts, err
+	return in.counts, nil
+}
+
+// path imports one file, folder or WordPress export.
+func (in *importer) path(ctx context.Context, name string) error {
+	extension := strings.ToLower(filepath.Ext(name))
+	if extension == ".xml" || extension == ".wxr" {
+		return in.all(ctx, fromWordPress(name), 0)
+	}
+	s, err := survey(name)
+	if err != nil {
+		in.tell(Entry{Name: name, Outcome: Failed, Note: cause(err)})
+		return nil
+	}
+	err = in.site(ctx, s)
+	return errors.Join(err, s.root.Close())
 }
 
 // cause is an error without the name of the file, which the entry has.
 func cause(err error) string {
 	if failure, ok := errors.AsType[*os.PathError](err); ok {
 		return failure.Err.Error()
-	} else if failure, ok := errors.AsType[*storage.Error](err); ok {
+	}
+	if failure, ok := errors.AsType[*storage.Error](err); ok {
 		return failure.Reason
 	}
 	return err.Error()
@@ -72,13 +96,14 @@ func (in *importer) site(ctx context.Context, s *site) error {
 	}
 	in.links.claim(s)
 	in.groups = map[string][]blog.Translation{}
-	err := in.all(ctx, func(yield func(source) bool) {
+	sources := func(yield func(source) bool) {
 		for _, f := range s.files {
 			if !yield(s.source(f)) {
 				return
 			}
 		}
-	}, len(s.files))
+	}
+	err := in.all(ctx, sources, len(s.files))
 	if err != nil || in.DryRun {
 		return err
 	}
@@ -94,11 +119,25 @@ func fromWordPress(name string) iter.Seq[source] {
 		}
 		defer file.Close()
 		for item, err := range wordpress.Read(file) {
-			src := source{name: name, post: item.Post, notes: item.Notes, comments: item.Comments, undated: item.Undated, skip: item.Skip, err: err}
+			src := source{
+				name:     name,
+				post:     item.Post,
+				notes:    item.Notes,
+				comments: item.Comments,
+				undated:  item.Undated,
+				skip:     item.Skip,
+				err:      err,
+			}
 			if item.Key != "" {
 				src.name = fmt.Sprintf("%s: %s", name, item.Post.Name())
 			}
-			src.origin = blog.Origin{File: item.Key, FileHash: item.Sum, Wanted: item.Post.Slug, Address: item.Address, Imported: true}
+			src.origin = blog.Origin{
+				File:     item.Key,
+				FileHash: item.Sum,
+				Wanted:   item.Post.Slug,
+				Address:  item.Address,
+				Imported: true,
+			}
 			if !yield(src) {
 				return
 			}
@@ -106,41 +145,51 @@ func fromWordPress(name string) iter.Seq[source] {
 	}
 }
 
-// all reads the next batch while the store takes this one.
+// all imports the sources in batches. It reads the next batch while the store takes this one.
 func (in *importer) all(ctx context.Context, sources iter.Seq[source], total int) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	batches := make(chan []source)
-	go func() {
-		defer close(batches)
-		var batch []source
-		size := 0
-		for src := range sources {
-			if batch, size = append(batch, src), size+len(src.post.Body); ctx.Err() != nil {
-				return
-			} else if len(batch) == 500 || size > 2<<20 {
-				batches <- batch
-				batch, size = nil, 0
-			}
-		}
-		batches <- batch
-	}()
-	var err error
+	go readBatches(ctx, sources, batches)
 	done := 0
 	for batch := range batches {
-		if in.Report.At("Importing", done, total); err == nil {
-			if done, err = done+len(batch), in.batch(ctx, batch); err != nil {
-				cancel()
+		in.Report.At("Importing", done, total)
+		if err := in.batch(ctx, batch); err != nil {
+			cancel()
+			for range batches { //nolint:revive // waits for the reader to stop
 			}
+			return err
+		}
+		done += len(batch)
+	}
+	return ctx.Err()
+}
+
+// readBatches sends the sources in batches until they or the context end, and then closes the channel.
+func readBatches(ctx context.Context, sources iter.Seq[source], batches chan<- []source) {
+	const maxPosts, maxBytes = 500, 2 << 20
+	defer close(batches)
+	var batch []source
+	size := 0
+	for src := range sources {
+		if ctx.Err() != nil {
+			return
+		}
+		batch = append(batch, src)
+		size += len(src.post.Body)
+		if len(batch) == maxPosts || size > maxBytes {
+			batches <- batch
+			batch, size = nil, 0
 		}
 	}
-	return cmp.Or(err, ctx.Err())
+	batches <- batch
 }
 
 func (in *importer) batch(ctx context.Context, sources []source) error {
 	var fresh []source
 	for _, src := range sources {
-		switch l := in.links.find(src); {
+		l := in.links.find(src)
+		switch {
 		case src.err != nil:
 			in.tell(Entry{Name: src.name, Outcome: Failed, Note: cause(src.err)})
 		case src.skip != "":
@@ -148,15 +197,16 @@ func (in *importer) batch(ctx context.Context, sources []source) error {
 		case l == nil:
 			fresh = append(fresh, src)
 		default:
-			if err := in.known(ctx, src, l); err != nil {
+			if err := in.reimport(ctx, src, l); err != nil {
 				return err
 			}
 		}
 	}
 	err := in.add(ctx, fresh)
-	// Origins follow their posts. If they are lost in between, the next run adopts the posts.
+	// Origins are stored after their posts. If billet stops in between, the next run adopts the posts.
 	writes := in.writes
-	if in.writes = nil; in.DryRun {
+	in.writes = nil
+	if in.DryRun {
 		return err
 	}
 	return errors.Join(err, in.blog.Origins().Put(context.WithoutCancel(ctx), writes))
@@ -176,33 +226,42 @@ func (in *importer) add(ctx context.Context, sources []source) error {
 		var ready, later []source
 		var posts []model.Post
 		for i, src := range sources {
-			there, exists := stored[slugs[i]]
-			switch src.post.Slug = slugs[i]; {
-			case in.taken[slugs[i]] || exists && !in.adopts(there, src.post):
+			src.post.Slug = slugs[i]
+			existing, exists := stored[slugs[i]]
+			switch {
+			case in.taken[slugs[i]] || (exists && !in.adopts(existing, src.post)):
 				later = append(later, src)
 				continue
 			case exists:
-				err = errors.Join(err, in.record(ctx, src, nil, there, Unchanged))
+				err = errors.Join(err, in.record(ctx, src, nil, existing, Unchanged))
 			default:
-				src.post.ID, src.post.Owner = model.NewID(), in.blog.Me()
-				ready, posts = append(ready, src), append(posts, src.post)
+				src.post.ID = model.NewID()
+				src.post.Owner = in.blog.Me()
+				ready = append(ready, src)
+				posts = append(posts, src.post)
 			}
 			in.taken[slugs[i]] = true
 		}
 		results, failure := in.store(ctx, posts)
-		for i := 0; i < len(results) && err == nil; i++ {
-			switch refusal := results[i].Err; {
-			case errors.Is(refusal, storage.ErrExists): // someone else's draft
-				later = append(later, ready[i])
-			case refusal != nil:
-				in.tell(Entry{Name: ready[i].name, Outcome: Failed, Note: cause(refusal)})
-			default:
-				err = in.record(ctx, ready[i], nil, results[i].Post, Added)
-			}
-		}
-		if sources = later; err != nil || failure != nil {
+		if err != nil {
 			return errors.Join(err, failure)
 		}
+		for i, result := range results {
+			switch {
+			case errors.Is(result.Err, storage.ErrExists): // someone else's draft has the slug
+				later = append(later, ready[i])
+			case result.Err != nil:
+				in.tell(Entry{Name: ready[i].name, Outcome: Failed, Note: cause(result.Err)})
+			default:
+				if err := in.record(ctx, ready[i], nil, result.Post, Added); err != nil {
+					return errors.Join(err, failure)
+				}
+			}
+		}
+		if failure != nil {
+			return failure
+		}
+		sources = later
 	}
 	return nil
 }
@@ -229,46 +288,60 @@ func slugChoice(src source, choice int) string {
 	return model.NumberedSlug(wanted, choice+1)
 }
 
-// adopts reports whether a stored post that no file stands for is this very text.
+// adopts reports whether a stored post can be linked to a file: it is the author's, has no file, and has its text.
 func (in *importer) adopts(stored, post model.Post) bool {
-	return in.blog.Owns(stored.Head) && in.links.byPost[stored.ID] == nil && stored.Title == post.Title && stored.Body == post.Body
+	hasFile := in.links.byPost[stored.ID] != nil
+	return in.blog.Owns(stored.Head) && !hasFile && stored.Title == post.Title && stored.Body == post.Body
 }
 
-// known deals with a file that has come in before.
-func (in *importer) known(ctx context.Context, src source, l *link) error {
-	was, entry := l.Value, Entry{Name: src.name, Outcome: Unchanged, Slug: l.Value.Slug}
-	same := was.FileHash == src.origin.FileHash
-	if same && !was.Removed && was.File == src.origin.File && len(src.comments) == 0 && (src.site == nil || refs.In(src.post) == nil) {
+// reimport deals with a file that has been imported or exported before.
+func (in *importer) reimport(ctx context.Context, src source, l *link) error {
+	was := l.Value
+	entry := Entry{Name: src.name, Outcome: Unchanged, Slug: was.Slug}
+	sameContent := was.FileHash == src.origin.FileHash
+	untouched := sameContent && !was.Removed && was.File == src.origin.File
+	if untouched && !src.hasImagesOrComments() {
 		in.group(src, was.PostID, was.Slug)
 		in.tell(entry)
 		return nil
 	}
 	stored, found, err := in.blog.GetByID(ctx, was.PostID, was.Slug)
-	if !found {
-		if !same || was.Removed || was.File != src.origin.File {
-			entry.Outcome, entry.Note = Skipped, "its post was deleted here; billet trash restore or billet new brings it back"
-		}
-		if err == nil {
-			in.tell(entry)
-		}
+	if err != nil {
 		return err
+	}
+	if !found {
+		if !untouched {
+			entry.Outcome = Skipped
+			entry.Note = "its post was deleted here; billet trash restore or billet new brings it back"
+		}
+		in.tell(entry)
+		return nil
 	}
 	post := merged(src, was, stored)
 	switch {
-	case same || textSum(post) == textSum(stored):
+	case sameContent || textHash(post) == textHash(stored):
 		return in.record(ctx, src, l, stored, Unchanged)
-	case textSum(stored) != was.TextHash || in.changed[stored.ID]:
-		in.conflicts = append(in.conflicts, Conflict{src.name, stored, post, src, l})
-		in.tell(Entry{src.name, Skipped, stored.Slug, "both the file and its post " + stored.Slug + " have changed; billet sync shows the two"})
+	case textHash(stored) != was.TextHash || in.changed[stored.ID]:
+		in.conflicts = append(in.conflicts, Conflict{Name: src.name, Post: stored, File: post, source: src, link: l})
+		note := "both the file and its post " + stored.Slug + " have changed; billet sync shows the two"
+		in.tell(Entry{src.name, Skipped, stored.Slug, note})
 		return nil
 	}
 	return in.update(ctx, src, l, stored, post)
 }
 
+// hasImagesOrComments reports whether a source brings something that its hash doesn't cover.
+func (src source) hasImagesOrComments() bool {
+	return len(src.comments) > 0 || (src.site != nil && refs.In(src.post) != nil)
+}
+
 // merged returns the stored post with what its file now says.
 func merged(src source, was blog.Origin, stored model.Post) model.Post {
 	post := src.post
-	if post.ID, post.Owner, post.Rev = stored.ID, stored.Owner, stored.Rev; src.origin.Wanted == was.Wanted {
+	post.ID = stored.ID
+	post.Owner = stored.Owner
+	post.Rev = stored.Rev
+	if src.origin.Wanted == was.Wanted {
 		post.Slug = stored.Slug
 	}
 	if src.undated {
@@ -278,37 +351,65 @@ func merged(src source, was blog.Origin, stored model.Post) model.Post {
 }
 
 func (in *importer) update(ctx context.Context, src source, l *link, stored, post model.Post) (err error) {
-	if err = post.Check(); !in.DryRun {
+	if in.DryRun {
+		err = post.Check()
+	} else {
 		post, err = in.blog.Replace(ctx, stored.Slug, post)
 	}
 	if errors.Is(err, storage.ErrUnavailable) || errors.Is(err, storage.ErrDenied) || ctx.Err() != nil {
 		return err
-	} else if err != nil {
+	}
+	if err != nil {
 		in.tell(Entry{src.name, Failed, stored.Slug, cause(err)})
 		return nil
 	}
 	return in.record(ctx, src, l, post, Updated)
 }
 
-// record stores what comes with a post, notes where it came from, and reports it.
+// record stores a post's images and comments, notes where it came from, and reports it. l is nil for a new file.
 func (in *importer) record(ctx context.Context, src source, l *link, post model.Post, outcome Outcome) error {
-	origin, item := src.origin, in.blog.Origins().At(post.ID, "")
-	origin.PostID, origin.Slug, origin.TextHash, origin.Was = post.ID, post.Slug, textSum(post), post.Head
-	fresh := l == nil || l.Value.FileHash != origin.FileHash
+	origin := src.origin
+	origin.PostID = post.ID
+	origin.Slug = post.Slug
+	origin.TextHash = textHash(post)
+	origin.Was = post.Head
+	item := in.blog.Origins().At(post.ID, "")
+	fileChanged := l == nil || l.Value.FileHash != origin.FileHash
 	if l != nil {
-		origin.Translations, origin.LastComment, origin.Imported = l.Value.Translations, l.Value.LastComment, l.Value.Imported
-		if item = l.Item; l.Value.File != origin.File && !src.site.holds(l.Value.File) {
+		old := l.Value
+		origin.Translations = old.Translations
+		origin.LastComment = old.LastComment
+		origin.Imported = old.Imported
+		origin.WasExtra = src.post.Extra
+		if old.File != origin.File && !src.site.holds(old.File) { // a copy in another folder gets a link of its own
 			item = in.blog.Origins().At(post.ID, origin.File)
 		} else {
-			origin.Images = l.Value.Images
+			item = l.Item
+			origin.Images = old.Images
 		}
-		if origin.WasExtra = src.post.Extra; !fresh { // the post may have moved on since, and the file stands for it as it was
-			origin.TextHash, origin.Was, origin.WasExtra = l.Value.TextHash, src.post.Head, l.Value.WasExtra
-			origin.Was.Slug, origin.Was.Date = l.Value.Was.Slug, l.Value.Was.Date
+		if !fileChanged { // the post may have been edited since, but the file still has the old version
+			origin.TextHash = old.TextHash
+			origin.WasExtra = old.WasExtra
+			origin.Was = src.post.Head
+			origin.Was.Slug = old.Was.Slug
+			origin.Was.Date = old.Was.Date
 		}
 	}
+
+	missing, err := in.images(ctx, src, post)
+	if err != nil {
+		return err
+	}
+	if err := in.comments(ctx, src, post, &origin); err != nil {
+		return err
+	}
+	if fileChanged || l.Value.Removed || l.Value.File != origin.File || l.Value.LastComment != origin.LastComment {
+		in.writes = append(in.writes, item.Put(origin))
+	}
+	in.group(src, post.ID, post.Slug)
+
 	var notes []string
-	if fresh {
+	if fileChanged {
 		notes = src.notes
 	}
 	if outcome == Added && post.Slug != origin.Wanted && (!src.translation || post.Slug != slugChoice(src, 1)) {
@@ -317,20 +418,9 @@ func (in *importer) record(ctx context.Context, src source, l *link, post model.
 	if outcome != Unchanged && post.Status == model.Scheduled {
 		notes = append(notes, "it is scheduled for "+post.Date.Format("2 January 2006"))
 	}
-	missing, err := in.images(ctx, src, post)
-	if err == nil {
-		err = in.comments(ctx, src, post, &origin)
-	}
-	if err != nil {
-		return err
-	}
-	if fresh || l.Value.Removed || l.Value.File != origin.File || l.Value.LastComment != origin.LastComment {
-		in.writes = append(in.writes, item.Put(origin))
-	}
-	if fresh && missing != nil {
+	if fileChanged && missing != nil {
 		notes = append(notes, missingNote(missing))
 	}
-	in.group(src, post.ID, post.Slug)
 	in.tell(Entry{src.name, outcome, post.Slug, strings.Join(notes, "; ")})
 	return nil
 }
@@ -345,7 +435,7 @@ func (in *importer) images(ctx context.Context, src source, post model.Post) (mi
 		}
 		return in.blog.Images().Attach(ctx, post.Head, a, data)
 	}
-	return src.site.bringImages(ctx, src.origin.Path, refs.In(src.post), store)
+	return src.site.importImages(ctx, src.origin.Path, refs.In(src.post), store)
 }
 
 // comments adds those that are newer than any before, so that none that was deleted comes back.
@@ -354,7 +444,8 @@ func (in *importer) comments(ctx context.Context, src source, post model.Post, o
 	last := origin.LastComment
 	for _, comment := range src.comments {
 		if comment.Number > last {
-			notes, origin.LastComment = append(notes, comment.Note), max(origin.LastComment, comment.Number)
+			notes = append(notes, comment.Note)
+			origin.LastComment = max(origin.LastComment, comment.Number)
 		}
 	}
 	if notes == nil || in.DryRun {
@@ -373,8 +464,12 @@ func (in *importer) linkTranslations(ctx context.Context) error {
 	var items []storage.Item[blog.Origin]
 	var others [][]blog.Translation
 	for _, group := range in.groups {
-		for i := 0; i < len(group) && len(group) > 1; i++ {
-			items, others = append(items, in.blog.Origins().At(group[i].ID, "")), append(others, slices.Delete(slices.Clone(group), i, i+1))
+		if len(group) < 2 {
+			continue
+		}
+		for i, translation := range group {
+			items = append(items, in.blog.Origins().At(translation.ID, ""))
+			others = append(others, slices.Concat(group[:i], group[i+1:]))
 		}
 	}
 	if err := in.blog.Origins().Load(ctx, items); err != nil {

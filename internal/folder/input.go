@@ -19,10 +19,10 @@ import (
 )
 
 // Input is one file that is to become a post, or to replace one's text. It is
-// read as Import reads it, but what it leaves open stays open.
+// read as Import reads it, but the fields that it doesn't set get no defaults.
 type Input struct {
 	postfile.File
-	// dir is where its images are looked for, and name its own there; a stream has none.
+	// dir is where its images are looked for. name is its name in dir, or "" for a stream.
 	dir, name string
 }
 
@@ -46,7 +46,7 @@ func ReadFile(name string) (*Input, error) {
 	}
 	// A link in _drafts leads to a file that may lie elsewhere.
 	if absolute, _ := filepath.Abs(name); under(filepath.ToSlash(absolute), "_drafts") {
-		holdBack(&in.File, inDraftsFolder)
+		makeDraft(&in.File, inDraftsFolder)
 	}
 	return in, nil
 }
@@ -58,7 +58,8 @@ func readInFolder(r *os.File) (*Input, error) {
 	s, err := survey(r.Name())
 	if errors.Is(err, os.ErrNotExist) { // a shell's here-document is a file without a name
 		return ReadStream(r)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	defer s.root.Close()
@@ -69,8 +70,9 @@ func readInFolder(r *os.File) (*Input, error) {
 	}
 	in.dir, in.name = s.dir, f.path
 	in.Lang = cmp.Or(in.Lang, f.lang)
-	if _, date := s.nameAndDate(f); in.Date.IsZero() && date.After(time.Now()) {
-		in.Date = date // it holds the post back
+	_, date := s.nameAndDate(f)
+	if in.Date.IsZero() && date.After(time.Now()) {
+		in.Date = date // a future date in the name schedules the post
 	}
 	return in, nil
 }
@@ -115,7 +117,7 @@ func (in *Input) Save(ctx context.Context, b *blog.Blog, from string, post model
 	// New images go first, so that the post is never public without them.
 	head := post.Head
 	head.Slug = from
-	if err := in.bring(ctx, s, b, head, added); err != nil {
+	if err := in.attach(ctx, s, b, head, added); err != nil {
 		return post, err
 	}
 	saved, err := b.Replace(ctx, from, post)
@@ -131,11 +133,12 @@ func (in *Input) Save(ctx context.Context, b *blog.Blog, from string, post model
 	return saved, in.replace(ctx, s, b, saved.Head, stored)
 }
 
-func (in *Input) bring(ctx context.Context, s *site, b *blog.Blog, post model.Head, wanted []string) error {
-	missing, err := s.bringImages(ctx, in.name, wanted, func(ctx context.Context, a model.Attachment, data []byte) error {
+func (in *Input) attach(ctx context.Context, s *site, b *blog.Blog, post model.Head, wanted []string) error {
+	store := func(ctx context.Context, a model.Attachment, data []byte) error {
 		a.Path = "" // it lies in no site that an export could follow
 		return b.Images().Attach(ctx, post, a, data)
-	})
+	}
+	missing, err := s.importImages(ctx, in.name, wanted, store)
 	if missing != nil {
 		in.Notes = append(in.Notes, missingNote(missing))
 	}
@@ -148,9 +151,10 @@ func (in *Input) replace(ctx context.Context, s *site, b *blog.Blog, post model.
 	for _, a := range old {
 		_, data, err := s.image(in.name, a.Ref)
 		if err != nil {
-			continue // the stored one serves
+			continue // the stored image stays
 		}
-		switch same, err := b.Images().IsCopy(ctx, a, data); {
+		same, err := b.Images().IsCopy(ctx, a, data)
+		switch {
 		case err != nil:
 			return err
 		case same:
@@ -161,5 +165,5 @@ func (in *Input) replace(ctx context.Context, s *site, b *blog.Blog, post model.
 			changed = append(changed, a.Ref)
 		}
 	}
-	return in.bring(ctx, s, b, post, changed)
+	return in.attach(ctx, s, b, post, changed)
 }

@@ -9,30 +9,41 @@ import (
 	"billet/storage/blog"
 )
 
-// link is an origin, less what only an export needs.
+// link ties a file to a post. It is an origin without the large fields that only an export needs.
 type link struct {
 	storage.Item[blog.Origin]
-	// claimed is set once a file of this run has turned out to be this one.
+	// claimed is set once this run has matched a file with the link.
 	claimed bool
 }
 
 // links finds which post a file stands for.
 type links struct {
 	byFile map[string]*link
-	// These hold the links that a file may have, though it isn't where it was.
-	bySum, byPath map[string][]*link
-	byPost        map[string][]*link
+	// byHash and byPath find the link of a file that isn't where it was.
+	byHash, byPath map[string][]*link
+	byPost         map[string][]*link
 }
 
 func loadLinks(ctx context.Context, b *blog.Blog) (*links, error) {
-	ls := &links{map[string]*link{}, map[string][]*link{}, map[string][]*link{}, map[string][]*link{}}
-	return ls, b.Origins().Walk(ctx, func(item storage.Item[blog.Origin]) {
-		o := &item.Value
-		o.Front, o.Was.Tags, o.Was.Summary = nil, nil, ""
-		l := &link{Item: item}
-		ls.byFile[o.File] = l
-		ls.bySum[o.FileHash], ls.byPath[o.Path], ls.byPost[o.PostID] = append(ls.bySum[o.FileHash], l), append(ls.byPath[o.Path], l), append(ls.byPost[o.PostID], l)
-	})
+	ls := &links{
+		byFile: map[string]*link{},
+		byHash: map[string][]*link{},
+		byPath: map[string][]*link{},
+		byPost: map[string][]*link{},
+	}
+	return ls, b.Origins().Walk(ctx, ls.add)
+}
+
+func (ls *links) add(item storage.Item[blog.Origin]) {
+	l := &link{Item: item}
+	o := &l.Value
+	o.Front = nil
+	o.Was.Tags = nil
+	o.Was.Summary = ""
+	ls.byFile[o.File] = l
+	ls.byHash[o.FileHash] = append(ls.byHash[o.FileHash], l)
+	ls.byPath[o.Path] = append(ls.byPath[o.Path], l)
+	ls.byPost[o.PostID] = append(ls.byPost[o.PostID], l)
 }
 
 // holds reports whether an absolute name lies within the site.
@@ -47,23 +58,30 @@ func (ls *links) claim(s *site) {
 	}
 }
 
-// find returns a file's link: by its place, or as a file that was renamed, or
+// find returns a file's link: by its absolute name, or as a file that was renamed, or
 // as the same file in another copy of the folder.
 func (ls *links) find(src source) *link {
 	o := src.origin
 	if l := ls.byFile[o.File]; l != nil || src.site == nil {
 		return l
 	}
-	for _, l := range ls.bySum[o.FileHash] {
-		was := l.Value
-		if !l.claimed && (path.Base(was.File) == path.Base(o.File) || src.site.holds(was.File) && !src.site.has(was.File)) {
+	for _, l := range ls.byHash[o.FileHash] {
+		if l.claimed {
+			continue
+		}
+		oldFile := l.Value.File
+		sameName := path.Base(oldFile) == path.Base(o.File)
+		renamed := src.site.holds(oldFile) && !src.site.has(oldFile)
+		if sameName || renamed {
 			l.claimed = true
 			return l
 		}
 	}
 	for _, l := range ls.byPath[o.Path] {
 		// Two sites may each have a posts/hello.md, but not with one date and one title.
-		if was := l.Value.Was; !l.claimed && was.Title == src.post.Title && (src.undated || was.Date.Equal(src.post.Date)) {
+		was := l.Value.Was
+		sameDate := src.undated || was.Date.Equal(src.post.Date)
+		if !l.claimed && was.Title == src.post.Title && sameDate {
 			l.claimed = true
 			return l
 		}
@@ -73,6 +91,6 @@ func (ls *links) find(src source) *link {
 
 // has reports whether a file, by its absolute name within the site, exists.
 func (s *site) has(file string) bool {
-	_, err := s.root.Stat(strings.TrimPrefix(file, s.absolute("")))
+	_, err := s.root.Stat(s.relative(file))
 	return err == nil
 }

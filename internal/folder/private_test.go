@@ -185,7 +185,8 @@ func TestALocationGoesOnlyToTheFolderThatItCameFrom(t *testing.T) {
 	// This is an image as it was stored before it had From.
 	head := d.post("plan").Head
 	must(t, d.blog.Images().Detach(t.Context(), head, []string{"b.png"}))
-	must(t, d.blog.Images().Attach(t.Context(), head, model.Attachment{Ref: "b.png", Path: "content/plan/b.png"}, []byte(located)))
+	old := model.Attachment{Ref: "b.png", Path: "content/plan/b.png"}
+	must(t, d.blog.Images().Attach(t.Context(), head, old, []byte(located)))
 
 	for _, format := range []string{"", "hugo", "jekyll"} {
 		dir := t.TempDir()

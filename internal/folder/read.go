@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,7 +21,7 @@ type source struct {
 	post   model.Post
 	origin blog.Origin
 	notes  []string
-	// undated says that the date is only the file's own.
+	// undated says that the post states no date, and has that of its file's last change.
 	undated bool
 	// group is shared by the translations of one post.
 	group       string
@@ -40,14 +39,15 @@ var datedName = regexp.MustCompile(`^(\d{4}-\d\d?-\d\d?)(?:T[\d:.]+(?:Z|[+-]\d\d
 func (s *site) source(f file) source {
 	absolute := s.absolute(f.path)
 	src := source{name: f.path, group: f.group, translation: f.translation, site: s}
-	dialect := postfile.Dialect{Jekyll: inJekyll(absolute)}
+	src.origin.File = absolute
 	data, err := s.read(f.path)
-	var parsed postfile.File
-	if err == nil {
-		parsed, err = s.parse(f.path, data)
+	if err != nil {
+		src.err = err
+		return src
 	}
-	if src.err = err; err != nil {
-		src.origin.File = absolute
+	parsed, err := s.parse(f.path, data)
+	if err != nil {
+		src.err = err
 		return src
 	}
 	post := parsed.Post
@@ -55,7 +55,8 @@ func (s *site) source(f file) source {
 	if post.Date.IsZero() {
 		post.Date = date
 	}
-	if src.undated = post.Date.IsZero(); src.undated {
+	src.undated = post.Date.IsZero()
+	if src.undated {
 		if s.isPage(f) {
 			src.skip = "it is a page, with no date"
 		}
@@ -75,24 +76,31 @@ func (s *site) source(f file) source {
 	}
 	src.post = post
 	src.origin = blog.Origin{
-		File: absolute, Path: f.path, FileHash: sum(data), Front: parsed.Front, Jekyll: dialect.Jekyll, Imported: true,
-		Wanted: post.Slug, Address: s.address(f, post, parsed, name),
+		File:     absolute,
+		Path:     f.path,
+		FileHash: hash(data),
+		Front:    parsed.Front,
+		Jekyll:   inJekyll(absolute),
+		Imported: true,
+		Wanted:   post.Slug,
+		Address:  s.address(f, post, parsed, name),
 	}
 	return src
 }
 
-// parse reads a file of the site's. It is a draft also if only the site makes it one.
+// parse reads one of the site's files. A file that the site hides is a draft, whatever it says itself.
 func (s *site) parse(name string, data []byte) (postfile.File, error) {
 	file, err := postfile.Parse(data, postfile.Dialect{Jekyll: inJekyll(s.absolute(name))})
-	if why := s.heldBack(name, file.Status); why != "" {
-		holdBack(&file, why)
+	if why := s.whyHidden(name, file.Status); why != "" {
+		makeDraft(&file, why)
 	}
 	return file, err
 }
 
-func holdBack(file *postfile.File, why string) {
+func makeDraft(file *postfile.File, why string) {
 	if file.Status != model.Draft {
-		file.Status, file.Notes = model.Draft, append(file.Notes, why+", so it stays a draft")
+		file.Status = model.Draft
+		file.Notes = append(file.Notes, why+", so it stays a draft")
 	}
 }
 
@@ -112,7 +120,10 @@ func (s *site) nameAndDate(f file) (name string, date time.Time) {
 // isPage reports whether a file stands beside a site's folder of posts, as an About page does.
 func (s *site) isPage(f file) bool {
 	dir := path.Dir(strings.TrimSuffix(f.group, "/index"))
-	return s.content != "" && dir == s.content && slices.ContainsFunc([]string{"posts", "post", "blog"}, func(name string) bool { return s.isDir(dir + "/" + name) })
+	if s.content == "" || dir != s.content {
+		return false
+	}
+	return s.isDir(dir+"/posts") || s.isDir(dir+"/post") || s.isDir(dir+"/blog")
 }
 
 func titleOf(name string) string {
@@ -124,53 +135,76 @@ func titleOf(name string) string {
 
 var (
 	jekyllStyles = map[string]string{
-		"": "/:categories/:year/:month/:day/:title.html", "date": "/:categories/:year/:month/:day/:title.html",
-		"pretty": "/:categories/:year/:month/:day/:title/", "none": "/:categories/:title.html",
+		"":       "/:categories/:year/:month/:day/:title.html",
+		"date":   "/:categories/:year/:month/:day/:title.html",
+		"pretty": "/:categories/:year/:month/:day/:title/",
+		"none":   "/:categories/:title.html",
 	}
 	placeholder = regexp.MustCompile(`:[a-z_]+`)
 )
 
-// address returns the path that the site gave a post, or "" if there was no site to tell.
+// address returns the path that the site gave a post, or "" if that can't be told.
 func (s *site) address(f file, post model.Post, parsed postfile.File, name string) string {
 	values := map[string]string{
-		":year": post.Date.Format("2006"), ":month": post.Date.Format("01"), ":day": post.Date.Format("02"),
-		":title": cmp.Or(parsed.Slug, name), ":slug": cmp.Or(parsed.Slug, name), ":output_ext": ".html",
+		":year":       post.Date.Format("2006"),
+		":month":      post.Date.Format("01"),
+		":day":        post.Date.Format("02"),
+		":title":      cmp.Or(parsed.Slug, name),
+		":slug":       cmp.Or(parsed.Slug, name),
+		":output_ext": ".html",
 	}
-	var pattern string
-	if _, page, ok := strings.Cut(s.absolute(f.group), "/content/"); inJekyll(s.absolute(f.path)) {
-		pattern = cmp.Or(jekyllStyles[s.setting("permalink")], s.setting("permalink"))
+	if inJekyll(s.absolute(f.path)) {
+		permalink := s.setting("permalink")
 		values[":categories"] = strings.ToLower(strings.Join(parsed.Categories, "/"))
-	} else if ok {
-		page = strings.TrimPrefix(strings.TrimSuffix(page, "/index"), f.lang+"/")
-		section, _, _ := strings.Cut(page, "/")
-		pattern = "/" + path.Dir(page) + "/" + strings.ToLower(strings.ReplaceAll(cmp.Or(parsed.Slug, path.Base(page)), " ", "-")) + "/"
-		if own := s.setting(regexp.QuoteMeta(section)); strings.Contains(own, "/:") {
-			pattern, values[":section"], values[":filename"], values[":contentbasename"] = own, section, path.Base(page), path.Base(page)
-			values[":title"] = model.Slugify(post.Title)
-			values[":slug"] = cmp.Or(parsed.Slug, values[":title"])
-		}
-		if f.lang != "" && f.lang != cmp.Or(s.setting("defaultContentLanguage|default_language"), "en") {
-			pattern = "/" + strings.ToLower(f.lang) + pattern
-		}
+		return fillPattern(cmp.Or(jekyllStyles[permalink], permalink), values)
 	}
-	known := pattern != ""
-	address := placeholder.ReplaceAllStringFunc(pattern, func(name string) string {
-		value, ok := values[name]
-		known = known && ok
-		return value
-	})
-	if !known {
+
+	_, page, inContent := strings.Cut(s.absolute(f.group), "/content/")
+	if !inContent {
 		return ""
 	}
-	return path.Clean("/"+address) + address[len(strings.TrimSuffix(address, "/")):]
+	page = strings.TrimPrefix(strings.TrimSuffix(page, "/index"), f.lang+"/")
+	section, _, _ := strings.Cut(page, "/")
+	pattern := s.setting(regexp.QuoteMeta(section))
+	if strings.Contains(pattern, "/:") { // the settings have a permalink for the section
+		values[":section"] = section
+		values[":filename"] = path.Base(page)
+		values[":contentbasename"] = path.Base(page)
+		values[":title"] = model.Slugify(post.Title)
+		values[":slug"] = cmp.Or(parsed.Slug, values[":title"])
+	} else {
+		slug := strings.ToLower(strings.ReplaceAll(cmp.Or(parsed.Slug, path.Base(page)), " ", "-"))
+		pattern = "/" + path.Dir(page) + "/" + slug + "/"
+	}
+	if f.lang != "" && f.lang != s.defaultLanguage() {
+		pattern = "/" + strings.ToLower(f.lang) + pattern
+	}
+	return fillPattern(pattern, values)
 }
 
-func sum(data []byte) string { return model.SHA256(data)[:24] }
-
-// textSum is the same for two versions that a file can't tell apart.
-func textSum(p model.Post) string {
-	return sum(append(fmt.Appendf(nil, "%q %q %v", []string{p.Slug, p.Title, p.Summary, p.Byline, p.Lang, model.FormatDate(p.Date), p.Extra}, p.Tags, needsFlag(p)), p.Body...))
+// fillPattern returns the path that a permalink pattern gives, or "" if it has a placeholder without a value.
+func fillPattern(pattern string, values map[string]string) string {
+	for _, name := range placeholder.FindAllString(pattern, -1) {
+		if _, known := values[name]; !known {
+			return ""
+		}
+	}
+	filled := placeholder.ReplaceAllStringFunc(pattern, func(name string) string { return values[name] })
+	address := path.Clean("/" + filled)
+	if strings.HasSuffix(filled, "/") {
+		address += "/"
+	}
+	return address
 }
 
-// needsFlag reports whether a post is a draft that no date holds back.
+func hash(data []byte) string { return model.SHA256(data)[:24] }
+
+// textHash is the same for two versions that a file can't tell apart. Origins store it, so it must never change.
+func textHash(p model.Post) string {
+	fields := []string{p.Slug, p.Title, p.Summary, p.Byline, p.Lang, model.FormatDate(p.Date), p.Extra}
+	head := fmt.Appendf(nil, "%q %q %v", fields, p.Tags, needsFlag(p))
+	return hash(append(head, p.Body...))
+}
+
+// needsFlag reports whether a post's file needs a draft flag. A scheduled post is hidden by its date instead.
 func needsFlag(p model.Post) bool { return p.Draft() && p.Status != model.Scheduled }

@@ -58,16 +58,27 @@ type Options struct {
 	Report storage.Report
 }
 
+// reporter counts the entries, and passes them on to Tell.
 type reporter struct {
 	Options
 	counts Counts
 }
 
 func (r *reporter) tell(e Entry) {
-	c := &r.counts
-	*map[Outcome]*int{Added: &c.Added, Updated: &c.Updated, Unchanged: &c.Unchanged, Skipped: &c.Skipped, Failed: &c.Failed, Removed: &c.Removed}[e.Outcome]++
-	if e.Outcome == Failed {
-		c.Skipped++
+	switch e.Outcome {
+	case Added:
+		r.counts.Added++
+	case Updated:
+		r.counts.Updated++
+	case Unchanged:
+		r.counts.Unchanged++
+	case Skipped:
+		r.counts.Skipped++
+	case Failed:
+		r.counts.Failed++
+		r.counts.Skipped++
+	case Removed:
+		r.counts.Removed++
 	}
 	if r.Tell != nil {
 		r.Tell(e)

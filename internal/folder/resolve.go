@@ -10,29 +10,22 @@ import (
 )
 
 // Resolve keeps the post, the file or both, for the next sync to carry across.
-// With both, the post follows the file and its own text becomes a new draft.
+// With both, the post gets the file's text, and its own text becomes a new draft.
 func (c Conflict) Resolve(ctx context.Context, b *blog.Blog, keepPost, keepFile bool) error {
-	origin := c.source.origin
-	origin.Imported, origin.Translations = c.link.Value.Imported, c.link.Value.Translations
-	origin.PostID, origin.Slug, origin.Was, origin.TextHash, origin.WasExtra = c.Post.ID, c.Post.Slug, c.File.Head, textSum(c.File), c.File.Extra
 	if keepFile {
-		edit, err := b.Edit(ctx, c.Post.Slug)
-		if copied := edit.Post; keepPost && err == nil {
-			copied.ID, copied.Rev, copied.Status = model.NewID(), "", model.Draft
-			if copied.Slug, err = b.FreeSlug(ctx, copied.Slug); err == nil {
-				_, err = b.Save(ctx, copied)
-			}
-		}
-		if err == nil {
-			_, err = b.Replace(ctx, c.Post.Slug, c.File)
-		}
-		if err != nil {
-			return err
-		}
-		if err := b.DropWorking(ctx, edit); err != nil {
+		if err := c.replacePost(ctx, b, keepPost); err != nil {
 			return err
 		}
 	}
+	// The file now counts as synced, so the next sync writes the post over it if the two still differ.
+	origin := c.source.origin
+	origin.Imported = c.link.Value.Imported
+	origin.Translations = c.link.Value.Translations
+	origin.PostID = c.Post.ID
+	origin.Slug = c.Post.Slug
+	origin.Was = c.File.Head
+	origin.WasExtra = c.File.Extra
+	origin.TextHash = textHash(c.File)
 	item := c.link.Item
 	if item.Value.File != origin.File {
 		item = b.Origins().At(c.Post.ID, origin.File)
@@ -40,4 +33,34 @@ func (c Conflict) Resolve(ctx context.Context, b *blog.Blog, keepPost, keepFile 
 		origin.Images = c.link.Value.Images
 	}
 	return errors.Join(b.KeepFound(c.File), b.Origins().Put(ctx, []storage.RowWrite{item.Put(origin)}))
+}
+
+// replacePost gives the post its file's text. With keepCopy, it first saves the post's own text as a new draft.
+func (c Conflict) replacePost(ctx context.Context, b *blog.Blog, keepCopy bool) error {
+	edit, err := b.Edit(ctx, c.Post.Slug)
+	if err != nil {
+		return err
+	}
+	if keepCopy {
+		if err := saveAsNewDraft(ctx, b, edit.Post); err != nil {
+			return err
+		}
+	}
+	if _, err := b.Replace(ctx, c.Post.Slug, c.File); err != nil {
+		return err
+	}
+	return b.DropWorking(ctx, edit)
+}
+
+func saveAsNewDraft(ctx context.Context, b *blog.Blog, post model.Post) error {
+	slug, err := b.FreeSlug(ctx, post.Slug)
+	if err != nil {
+		return err
+	}
+	post.ID = model.NewID()
+	post.Rev = ""
+	post.Slug = slug
+	post.Status = model.Draft
+	_, err = b.Save(ctx, post)
+	return err
 }

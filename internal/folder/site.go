@@ -25,7 +25,7 @@ type site struct {
 	// content is the folder of a Hugo, Zola or Astro site that holds its pages.
 	content string
 	jekyll  bool
-	// rules has those of the folders that have been asked about.
+	// rules caches what rulesOf has found, by folder.
 	rules map[string]rules
 
 	files   []file
@@ -35,23 +35,31 @@ type site struct {
 // file is a post's file, by its path within the site.
 type file struct {
 	path string
-	// lang is what the path says, and group is the path without that.
+	// lang is the language that the path names. group is the path without it and the extension.
 	lang, group string
 	// translation is set unless the file is the first of its group.
 	translation bool
 }
 
 var (
-	configNames = strings.Fields("hugo.toml hugo.yaml hugo.yml hugo.json config.toml config.yaml config.yml _config.yml _config.yaml _config.toml config/_default/hugo.toml config/_default/hugo.yaml config/_default/config.toml zola.toml")
+	configNames = []string{
+		"hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json", "config.toml", "config.yaml", "config.yml",
+		"_config.yml", "_config.yaml", "_config.toml",
+		"config/_default/hugo.toml", "config/_default/hugo.yaml", "config/_default/config.toml", "zola.toml",
+	}
 	// Other tools' settings are programs, and only show that the folder is a site.
 	siteSigns = regexp.MustCompile(`^(\.eleventy\.c?js|eleventy\.config\..*|astro\.config\..*|package\.json|Gemfile)$`)
-	// These hold a site's machinery, or what it builds.
-	machinery  = strings.Fields("public dist resources themes layouts archetypes static templates vendor assets data i18n")
-	everywhere = strings.Fields("node_modules _site _includes _layouts _data _sass")
-	paperwork  = regexp.MustCompile(`(?i)^(readme|license|licence|changelog|contributing|code_of_conduct|security)\b`)
-	markdown   = strings.Fields(".md .markdown .mdown .mkd .mdx")
-	// languages are the codes that a name is taken for one by. Rarer ones clash with words such as ts and io.
-	languages = regexp.MustCompile(`^(?i:af|ar|be|bg|bn|ca|cs|cy|da|de|el|en|eo|es|et|eu|fa|fi|fr|ga|gl|he|hi|hr|hu|hy|id|is|it|ja|ka|kk|ko|lt|lv|mk|ms|nb|nl|nn|no|pl|pt|ro|ru|sk|sl|sq|sr|sv|sw|ta|te|th|tr|uk|ur|vi|zh)(?:[-_][A-Za-z]{2,4})?$`)
+	// toolDirs, at the top of a site, hold the generator's own files or what it builds.
+	toolDirs = []string{
+		"public", "dist", "resources", "themes", "layouts", "archetypes",
+		"static", "templates", "vendor", "assets", "data", "i18n",
+	}
+	// ignoredDirs hold no posts, at any depth and in any folder.
+	ignoredDirs = strings.Fields("node_modules _site _includes _layouts _data _sass")
+	// projectDocs matches the files that describe a repository.
+	projectDocs = regexp.MustCompile(`(?i)^(readme|license|licence|changelog|contributing|code_of_conduct|security)\b`)
+	// markdown has the extensions of Markdown files.
+	markdown = strings.Fields(".md .markdown .mdown .mkd .mdx")
 )
 
 // survey finds the posts in a folder, or takes a single file.
@@ -116,18 +124,22 @@ func (s *site) walk() {
 			s.content = content
 		}
 	}
-	isSite := s.config != "" || s.content != "" || s.isDir("_posts") || slices.ContainsFunc(top, func(e fs.DirEntry) bool { return siteSigns.MatchString(e.Name()) })
+	hasSign := slices.ContainsFunc(top, func(e fs.DirEntry) bool { return siteSigns.MatchString(e.Name()) })
+	isSite := s.config != "" || s.content != "" || s.isDir("_posts") || hasSign
 
 	var candidates []string
 	_ = fs.WalkDir(s.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch base := path.Base(name); {
+		base := path.Base(name)
+		hidden := strings.HasPrefix(base, ".")
+		switch {
 		case err != nil:
 			s.skipped = append(s.skipped, Entry{Name: name, Outcome: Failed, Note: err.Error()})
 		case name == ".":
-		case strings.HasPrefix(base, ".") && entry.IsDir(), entry.IsDir() && (slices.Contains(everywhere, base) || isSite && slices.Contains(machinery, name)):
-			return fs.SkipDir
-		case entry.IsDir(), strings.HasPrefix(base, "."):
-		default:
+		case entry.IsDir():
+			if hidden || slices.Contains(ignoredDirs, base) || (isSite && slices.Contains(toolDirs, name)) {
+				return fs.SkipDir
+			}
+		case !hidden:
 			candidates = append(candidates, name)
 			s.jekyll = s.jekyll || inJekyll(name)
 		}
@@ -138,6 +150,7 @@ func (s *site) walk() {
 	}
 }
 
+// under reports whether a file lies below a folder with one of these names.
 func under(name string, folders ...string) bool {
 	parts := strings.Split(name, "/")
 	return slices.ContainsFunc(parts[:len(parts)-1], func(part string) bool { return slices.Contains(folders, part) })
@@ -145,33 +158,49 @@ func under(name string, folders ...string) bool {
 
 func inJekyll(name string) bool { return under(name, "_posts", "_drafts") }
 
+// consider takes a file as a post, reports it as skipped, or ignores it.
 func (s *site) consider(name string, isSite bool) {
-	base, extension := path.Base(name), strings.ToLower(path.Ext(name))
-	isPost := slices.Contains(markdown, extension) || extension == ".html" && inJekyll(s.absolute(name))
+	base := path.Base(name)
+	extension := strings.ToLower(path.Ext(name))
 	stem, _, _ := strings.Cut(base, ".")
-	among := !isSite || inJekyll(name) || !s.jekyll && s.content == "" && path.Dir(name) != "." ||
-		s.content != "" && strings.HasPrefix(name, s.content+"/") || !s.jekyll && strings.HasPrefix(name, "src/pages/") && path.Dir(name) != "src/pages"
-	if s.jekyll && !isSite && s.holdsPostsFolder(name) {
-		among = false
-	}
+	isPost := slices.Contains(markdown, extension) || (extension == ".html" && inJekyll(s.absolute(name)))
+	amongPosts := s.liesAmongPosts(name, isSite)
 	switch {
-	case !isPost && (!among || refs.IsImage(name)):
+	case !isPost && (!amongPosts || refs.IsImage(name)):
+		// Nobody would expect it to be imported.
 	case !isPost:
 		s.skip(name, "it isn't Markdown")
-	case !among:
+	case !amongPosts:
 		s.skip(name, "it lies outside the site's posts")
-	case stem == "_index" || stem == "index" && isSite && path.Dir(name) == cmp.Or(s.content, "."):
+	case stem == "_index" || (stem == "index" && isSite && path.Dir(name) == cmp.Or(s.content, ".")):
 		s.skip(name, "it is a section's page")
-	case path.Dir(name) == "." && paperwork.MatchString(base):
+	case path.Dir(name) == "." && projectDocs.MatchString(base):
 		s.skip(name, "it is about the folder")
 	default:
 		s.files = append(s.files, file{path: name})
 	}
 }
 
-// holdsPostsFolder reports whether a file is a page beside a Jekyll site further down.
-func (s *site) holdsPostsFolder(name string) bool {
-	for dir := path.Dir(name); !inJekyll(name) && dir != "."; dir = path.Dir(dir) {
+// liesAmongPosts reports whether a file is in a part of the folder where posts are kept.
+func (s *site) liesAmongPosts(name string, isSite bool) bool {
+	switch {
+	case inJekyll(name):
+		return true
+	case !isSite:
+		return !s.jekyll || !s.belongsToNestedJekyll(name)
+	case s.content != "" && strings.HasPrefix(name, s.content+"/"):
+		return true
+	case s.jekyll:
+		return false
+	case s.content == "":
+		return path.Dir(name) != "."
+	}
+	return strings.HasPrefix(name, "src/pages/") && path.Dir(name) != "src/pages"
+}
+
+// belongsToNestedJekyll reports whether a file is part of a Jekyll site that lies further down in the folder.
+func (s *site) belongsToNestedJekyll(name string) bool {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		if s.isDir(dir + "/_posts") {
 			return true
 		}
@@ -180,6 +209,14 @@ func (s *site) holdsPostsFolder(name string) bool {
 }
 
 func (s *site) absolute(name string) string { return filepath.ToSlash(s.dir) + "/" + name }
+
+// relative returns the path within the site of an absolute name.
+func (s *site) relative(file string) string { return strings.TrimPrefix(file, s.absolute("")) }
+
+func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// pagePath returns posts/soup for both posts/soup.md and posts/soup/index.md.
+func pagePath(name string) string { return strings.TrimSuffix(withoutExtension(name), "/index") }
 
 func (s *site) read(name string) ([]byte, error) {
 	file, err := s.open(name)
@@ -192,9 +229,11 @@ func (s *site) read(name string) ([]byte, error) {
 
 // open refuses a pipe or a device, which could block or never end.
 func (s *site) open(name string) (*os.File, error) {
-	if info, err := s.root.Stat(name); err != nil {
+	info, err := s.root.Stat(name)
+	if err != nil {
 		return nil, err
-	} else if !info.Mode().IsRegular() {
+	}
+	if !info.Mode().IsRegular() {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
 	}
 	return s.root.Open(name)
@@ -204,53 +243,10 @@ func (s *site) open(name string) (*os.File, error) {
 func (s *site) setting(names string) string { return settingIn(s.config, names) }
 
 func settingIn(config, names string) string {
-	found := regexp.MustCompile(`(?im)^[ \t]*"?(?:` + names + `)"?[ \t]*[:=][ \t]*["']?([^"'\s#,]+)`).FindStringSubmatch(config)
+	line := regexp.MustCompile(`(?im)^[ \t]*"?(?:` + names + `)"?[ \t]*[:=][ \t]*["']?([^"'\s#,]+)`)
+	found := line.FindStringSubmatch(config)
 	if found == nil {
 		return ""
 	}
 	return found[1]
-}
-
-// findLanguages reads soup.fr.md and content/fr/soup.md as French, and puts the
-// site's own language first among a post's files, so that it gets the plain slug.
-func (s *site) findLanguages() {
-	folders := map[string]bool{}
-	for _, f := range s.files {
-		if dir, _, nested := strings.Cut(strings.TrimPrefix(f.path, s.content+"/"), "/"); nested && languages.MatchString(dir) {
-			folders[dir] = true
-		}
-	}
-	given := ""
-	if _, below, ok := strings.Cut(filepath.ToSlash(s.dir), "/content/"); ok {
-		given, _, _ = strings.Cut(below, "/")
-	}
-	translated := false
-	for i := range s.files {
-		f := &s.files[i]
-		f.group = strings.TrimSuffix(f.path, path.Ext(f.path))
-		dir, _, _ := strings.Cut(strings.TrimPrefix(f.path, s.content+"/"), "/")
-		switch suffix := strings.TrimPrefix(path.Ext(f.group), "."); {
-		case languages.MatchString(suffix):
-			f.lang, f.group = suffix, strings.TrimSuffix(f.group, "."+suffix)
-		case folders[dir] && (len(folders) > 1 || len(dir) > 2 || !slices.Contains([]string{"it", "is", "no", "be", "id", "hi"}, dir)):
-			f.lang, f.group = dir, strings.Replace("/"+f.group, "/"+dir+"/", "/", 1)[1:]
-		case languages.MatchString(given):
-			f.lang = given
-		}
-		translated = translated || f.lang != ""
-	}
-	usual := cmp.Or(s.setting("defaultContentLanguage|default_language"), "en")
-	for i := range s.files {
-		if translated {
-			s.files[i].lang = cmp.Or(s.files[i].lang, usual)
-		}
-	}
-	foreign := func(f file) int { return len(strings.TrimPrefix(f.lang, usual)) }
-	slices.SortStableFunc(s.files, func(a, b file) int { return min(1, foreign(a)) - min(1, foreign(b)) })
-	first := map[string]string{}
-	for i := 0; translated && i < len(s.files); i++ {
-		f := &s.files[i]
-		first[f.group] = cmp.Or(first[f.group], f.lang)
-		f.translation = first[f.group] != f.lang
-	}
 }

@@ -64,16 +64,21 @@ func refuseMissing(ctx context.Context, b *blog.Blog, dir string, o SyncOptions)
 	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	// The folder above may be reached through a link.
 	absolute, err := filepath.Abs(dir)
-	if above, unread := filepath.EvalSymlinks(filepath.Dir(absolute)); unread == nil {
-		absolute = filepath.Join(above, filepath.Base(absolute))
-	}
 	if err != nil {
 		return err
 	}
-	gone, known := &site{dir: absolute}, false
-	err = b.Origins().Walk(ctx, func(item storage.Item[blog.Origin]) { known = known || gone.holds(item.Value.File) })
+	// The folder above may be reached through a link.
+	if parent, err := filepath.EvalSymlinks(filepath.Dir(absolute)); err == nil {
+		absolute = filepath.Join(parent, filepath.Base(absolute))
+	}
+	missing := &site{dir: absolute}
+	known := false
+	err = b.Origins().Walk(ctx, func(item storage.Item[blog.Origin]) {
+		if missing.holds(item.Value.File) {
+			known = true
+		}
+	})
 	switch {
 	case err != nil:
 		return err
@@ -98,27 +103,33 @@ type syncer struct {
 	bin change.Bin
 	// agreed has the files whose deletions are in the plan.
 	agreed map[string]bool
-	// due are the deletions that were found, and paired counts the posts that still have their files.
-	due    []deletion
+	// due has the deletions that were found but not agreed to.
+	due []deletion
+	// paired counts the posts that still have their files.
 	paired int
 }
 
-func (s *syncer) run(ctx context.Context, dir string) (result Synced, _ error) {
+func (s *syncer) run(ctx context.Context, dir string) (Synced, error) {
 	site, err := openFolder(dir, s.DryRun)
 	if err != nil {
-		return result, err
+		return Synced{}, err
 	}
 	defer site.root.Close()
-	if s.in, err = newImporter(ctx, s.blog, s.Options); err != nil {
-		return result, err
+	s.in, err = newImporter(ctx, s.blog, s.Options)
+	if err != nil {
+		return Synced{}, err
 	}
 	s.out = &exporter{reporter: reporter{Options: s.Options}, site: site, blog: s.blog, syncing: true, drafts: s.Drafts}
-	err = s.in.site(ctx, site)
-	if err == nil {
-		err = s.out.all(ctx)
+	err = s.bothWays(ctx, site)
+	return Synced{In: s.in.counts, Out: s.out.counts, Conflicts: s.in.conflicts}, err
+}
+
+func (s *syncer) bothWays(ctx context.Context, site *site) error {
+	if err := s.in.site(ctx, site); err != nil {
+		return err
 	}
-	if err == nil {
-		err = s.deletions(ctx)
+	if err := s.out.all(ctx); err != nil {
+		return err
 	}
-	return Synced{s.in.counts, s.out.counts, s.in.conflicts}, err
+	return s.deletions(ctx)
 }
