@@ -139,11 +139,13 @@ func (c *crowd) verify(t *testing.T, b *blog.Blog) {
 		post, err := b.Get(t.Context(), post.Slug)
 		must(t, err)
 		c.seen[post.Body] = true
-		saves := []porcupine.Operation{{Input: swap{post.Slug, post.Body, post.Body}, Call: c.now(), Output: won, Return: c.now()}}
+		initial := swap{post.Slug, post.Body, post.Body}
+		saves := []porcupine.Operation{{Input: initial, Call: c.now(), Output: won, Return: c.now()}}
 		for _, save := range c.saves {
 			if s := save.Input.(swap); s.slug == post.Slug {
 				// A save that nobody saw has changed nothing, and would only slow the search.
-				if outcomes[save.Output]++; save.Output != unknown || c.seen[s.next] {
+				outcomes[save.Output]++
+				if save.Output != unknown || c.seen[s.next] {
 					saves = append(saves, save)
 				}
 			}
@@ -158,19 +160,22 @@ func (c *crowd) verify(t *testing.T, b *blog.Blog) {
 			t.Errorf("the comment %s is lost", text)
 		}
 	}
-	if slices.Sort(comments); len(slices.Compact(slices.Clone(comments))) != len(comments) {
+	slices.Sort(comments)
+	if len(slices.Compact(slices.Clone(comments))) != len(comments) {
 		t.Errorf("a comment is doubled among %q", comments)
 	}
 	if posts, err := b.GetAll(t.Context(), c.posts); err != nil || len(posts) != len(c.posts) {
 		t.Errorf("%d of %d posts are there, %v", len(posts), len(c.posts), err)
 	}
-	t.Logf("%d saves won, %d lost and %d failed, beside %d new posts and %d comments", outcomes[won], outcomes[lost], outcomes[unknown], len(c.posts), len(c.comments))
+	t.Logf("%d saves won, %d lost and %d failed, beside %d new posts and %d comments",
+		outcomes[won], outcomes[lost], outcomes[unknown], len(c.posts), len(c.comments))
 }
 
 func TestACassandraClusterOutlivesAnyOneNode(t *testing.T) {
 	cluster := faults.Start(t, "cassandra-cluster")
 	store := connect(t, "cluster", cluster.URL)
-	if info, err := store.Driver.Describe(t.Context()); err != nil || !strings.Contains(info.Durability, "quorum of 3") {
+	info, err := store.Driver.Describe(t.Context())
+	if err != nil || !strings.Contains(info.Durability, "quorum of 3") {
 		t.Fatalf("got %+v, %v", info, err)
 	}
 	versions := history.Open(t.TempDir(), "ann")
@@ -208,7 +213,7 @@ func TestACassandraClusterOutlivesAnyOneNode(t *testing.T) {
 
 	cluster.CrashNode(3)
 	post := storagetest.Post("kept", 0)
-	_, err := b.Save(t.Context(), post)
+	_, err = b.Save(t.Context(), post)
 	unavailable(t, store, err)
 	t.Log("with two nodes down:", err)
 	if kept, err := versions.Versions(post.ID); err != nil || len(kept) != 1 || kept[0].Post.Body != post.Body {

@@ -21,7 +21,8 @@ func newAuthor(u *user) *user {
 // hasOnlyTheFirstPost checks that a failure has left the blog as it was.
 func (u *user) hasOnlyTheFirstPost() {
 	u.Helper()
-	if u.runs("check"); u.runs("show", "--raw", "first") != "The first." || strings.Count(u.runs("list", "--json"), "\n") != 1 {
+	u.runs("check")
+	if u.runs("show", "--raw", "first") != "The first." || strings.Count(u.runs("list", "--json"), "\n") != 1 {
 		u.Errorf("the blog has changed:\n%s", u.runs("list"))
 	}
 }
@@ -34,7 +35,8 @@ func TestAFullDiskRefusesAWriteAndLosesNothing(t *testing.T) {
 		}
 		makeRoom()
 		u.hasOnlyTheFirstPost()
-		if u.runs("new", long); u.runs("show", "--raw", "long") != u.reads(long) {
+		u.runs("new", long)
+		if u.runs("show", "--raw", "long") != u.reads(long) {
 			u.Error("the post isn't whole")
 		}
 	}
@@ -47,7 +49,8 @@ func TestAFullDiskRefusesAWriteAndLosesNothing(t *testing.T) {
 		u := newUser(t)
 		disk := filepath.Dir(u.folders().Data)
 		must(t, os.Mkdir(disk, 0o700))
-		if out, err := exec.Command("mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", disk).CombinedOutput(); err != nil {
+		out, err := exec.Command("mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", disk).CombinedOutput()
+		if err != nil {
 			t.Skipf("needs the right to mount one: %v, %s", err, out)
 		}
 		t.Cleanup(func() { must(t, exec.Command("umount", disk).Run()) })
@@ -70,11 +73,17 @@ func TestAReadOnlyDataFolderIsNamed(t *testing.T) {
 		must(t, os.Chown(u.home, nobody, nobody))
 	}
 	allow := func(rights fs.FileMode) {
-		must(t, filepath.WalkDir(filepath.Dir(u.folders().Data), func(path string, _ fs.DirEntry, _ error) error { return os.Chmod(path, rights) }))
+		chmod := func(path string, _ fs.DirEntry, _ error) error { return os.Chmod(path, rights) }
+		must(t, filepath.WalkDir(filepath.Dir(u.folders().Data), chmod))
 	}
 	newAuthor(u)
 	allow(0o500)
-	for _, args := range [][]string{{"new", u.writes("second.md", "The second.")}, {"rm", "--yes", "first"}, {"import", "second.md"}} {
+	writes := [][]string{
+		{"new", u.writes("second.md", "The second.")},
+		{"rm", "--yes", "first"},
+		{"import", "second.md"},
+	}
+	for _, args := range writes {
 		u.isRefused(u.database()+" can't be opened for writing; check the rights", args...)
 	}
 	u.isRefused("choose a place that you can write to", "--store", "sqlite:"+u.database()+"2", "new", "second.md")
@@ -87,7 +96,8 @@ func (u *user) refusesToTouch(file, content, message string, commands ...[]strin
 	u.Helper()
 	u.writes(file, content)
 	for _, args := range commands {
-		if u.isRefused(message, args...); u.reads(file) != content {
+		u.isRefused(message, args...)
+		if u.reads(file) != content {
 			u.Fatalf("billet %q has changed %s", args, file)
 		}
 	}
@@ -96,8 +106,16 @@ func (u *user) refusesToTouch(file, content, message string, commands ...[]strin
 func TestADamagedConfigIsNamedAndLeftAlone(t *testing.T) {
 	u := newAuthor(newUser(t))
 	file := u.folders().File()
-	for _, content := range []string{"[stores]\nfar = \"redis://", "theme = 3\n", "stor = \"far\"\n", "\x00\x00\x00\x00", "\xff\xfe\xfd"} {
-		u.refusesToTouch(file, content, file, []string{"list"}, []string{"new", "first.md"}, []string{"move", "--yes", "local", "sqlite:other.db"})
+	damaged := []string{
+		"[stores]\nfar = \"redis://",
+		"theme = 3\n",
+		"stor = \"far\"\n",
+		"\x00\x00\x00\x00",
+		"\xff\xfe\xfd",
+	}
+	for _, content := range damaged {
+		u.refusesToTouch(file, content, file,
+			[]string{"list"}, []string{"new", "first.md"}, []string{"move", "--yes", "local", "sqlite:other.db"})
 	}
 	must(t, os.Remove(file))
 	u.hasOnlyTheFirstPost()
@@ -117,7 +135,8 @@ func TestADamagedDatabaseIsNamedAndLeftAlone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			u := &user{T: t, home: u.home}
 			u.refusesToTouch(u.database(), content, u.database()+" is damaged",
-				[]string{"list"}, []string{"new", second}, []string{"import", second}, []string{"check", "--repair"}, []string{"copy", "local", "memory:"})
+				[]string{"list"}, []string{"new", second}, []string{"import", second},
+				[]string{"check", "--repair"}, []string{"copy", "local", "memory:"})
 		})
 	}
 }

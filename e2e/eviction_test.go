@@ -76,10 +76,11 @@ func TestARedisThatMayEvictIsOnlyRead(t *testing.T) {
 	}
 	backup := fresh(t, "sqlite")
 	copyTo(t, store, backup, migrate.Add)
-	if _, err := tryCopy(ctx, store, backup, migrate.Mirror, nil); err == nil || !strings.Contains(err.Error(), "may evict") {
+	_, err := tryCopy(ctx, store, backup, migrate.Mirror, nil)
+	if err == nil || !strings.Contains(err.Error(), "may evict") {
 		t.Errorf("a mirror from there gave %v", err)
 	}
-	_, _, err := engines.Probe(ctx, "", hosted)
+	_, _, err = engines.Probe(ctx, "", hosted)
 	must(t, wantEvictionRefusal(err))
 	if after := changes(); after != before || before == "" {
 		t.Errorf("the server's count of writes went from %q to %q", before, after)

@@ -65,8 +65,10 @@ func hasOneOfEach(t *testing.T, store *storage.Store) {
 	ctx, ann := t.Context(), blog.New(store, "ann", nil)
 	post, err := ann.Get(ctx, "tea")
 	must(t, err)
-	same(t, []string{post.Slug, post.Title, post.Body, post.Extra, post.Lang, post.Owner, model.FormatDate(post.Date), fmt.Sprint(post.Tags)},
-		[]string{"日本語", "On tea", oddBody, "weight: 3\n", "ja", "ann", model.FormatDate(storagetest.Post("tea", 0).Date), "[Tea 🍵 F#]"})
+	date := model.FormatDate(post.Date)
+	wantDate := model.FormatDate(storagetest.Post("tea", 0).Date)
+	same(t, []string{post.Slug, post.Title, post.Body, post.Extra, post.Lang, post.Owner, date, fmt.Sprint(post.Tags)},
+		[]string{"日本語", "On tea", oddBody, "weight: 3\n", "ja", "ann", wantDate, "[Tea 🍵 F#]"})
 	same(t, only(ann.Page(ctx, blog.Filter{Tags: []string{"f#"}}, model.Cursor{}, 9))(t).ID, post.ID)
 	same(t, only(ann.Page(ctx, blog.Filter{Drafts: true}, model.Cursor{}, 9))(t).Slug, "draft")
 	same(t, only(ann.Origins().Provenance(ctx, []model.Head{post.Head}))(t).Address, "/old/")
@@ -152,10 +154,23 @@ func TestOldServersOpen(t *testing.T) {
 
 func TestOldSettingsOpen(t *testing.T) {
 	settings := config.Config{
-		Store: "far", Author: "ann", Theme: "light", Editor: "external", Spelling: "off",
-		Stores: map[string]string{config.Local: "sqlite:~/blog.db", "far": "redis://localhost?password_env=BLOG_PASSWORD"},
-		Site:   config.Site{Title: "Tea 🍵", Description: `A "blog"`, Language: "ja", BaseURL: "https://example.org/", Theme: "~/theme"},
-		Keys:   map[string]map[string][]string{"editor": {"save": {"ctrl+k"}}},
+		Store:    "far",
+		Author:   "ann",
+		Theme:    "light",
+		Editor:   "external",
+		Spelling: "off",
+		Stores: map[string]string{
+			config.Local: "sqlite:~/blog.db",
+			"far":        "redis://localhost?password_env=BLOG_PASSWORD",
+		},
+		Site: config.Site{
+			Title:       "Tea 🍵",
+			Description: `A "blog"`,
+			Language:    "ja",
+			BaseURL:     "https://example.org/",
+			Theme:       "~/theme",
+		},
+		Keys: map[string]map[string][]string{"editor": {"save": {"ctrl+k"}}},
 	}
 	eachFixture(t, "config.toml", func(t *testing.T, path string) {
 		_, err := config.Folders{Config: filepath.Dir(path)}.Change(func(c *config.Config) { *c = settings })
@@ -196,7 +211,8 @@ func TestOldHistoriesOpen(t *testing.T) {
 		}
 		// Both come newest first.
 		for i, v := range versions {
-			same(t, v, history.Version{Format: v.Format, At: v.At, Store: "far", Event: events[len(events)-1-i], Post: post})
+			event := events[len(events)-1-i]
+			same(t, v, history.Version{Format: v.Format, At: v.At, Store: "far", Event: event, Post: post})
 		}
 		for i, text := range left {
 			want := unsaved[len(unsaved)-1-i]

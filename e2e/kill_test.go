@@ -39,7 +39,8 @@ func saving(u *user, store *storage.Store) job {
 		return done
 	}
 	return job{[]string{"--store", store.Address.URL(), "edit", old.Slug, file}, func() { saved() }, func() {
-		if lists(u, b, 1); !saved() {
+		lists(u, b, 1)
+		if !saved() {
 			u.Error("the post isn't saved")
 		}
 	}}
@@ -57,7 +58,8 @@ func importing(u *user, store *storage.Store) job {
 	u.writes("posts/wave.png", picture)
 	for n := range posts {
 		// Every two files want the same slug.
-		u.writes(fmt.Sprint("posts/", n, ".md"), fmt.Sprintf("---\ntitle: %d\nslug: p%d\ntags: [t%d]\n---\n%s", n, n/2, n%3, body(n)))
+		text := fmt.Sprintf("---\ntitle: %d\nslug: p%d\ntags: [t%d]\n---\n%s", n, n/2, n%3, body(n))
+		u.writes(fmt.Sprint("posts/", n, ".md"), text)
 	}
 	return job{[]string{"--store", store.Address.URL(), "import", "posts"}, func() {}, func() {
 		stored, err := b.GetAll(u.Context(), model.Slugs(lists(u, b, posts)))
@@ -95,11 +97,13 @@ func moving(u *user, to *storage.Store) job {
 	}
 	return job{append([]string{"move", "--yes"}, copied.args[1:]...), func() {
 		empty, err := migrate.Empty(u.Context(), to)
-		if must(u, err); !empty && phase(to) != storage.Receiving && phase(from) != storage.Moved {
+		must(u, err)
+		if !empty && phase(to) != storage.Receiving && phase(from) != storage.Moved {
 			u.Fatal("both stores take writes")
 		}
 	}, func() {
-		if copied.finished(); phase(from) != storage.Moved || phase(to) != "" {
+		copied.finished()
+		if phase(from) != storage.Moved || phase(to) != "" {
 			u.Errorf("the move ended as %q and %q", phase(from), phase(to))
 		}
 	}}

@@ -92,7 +92,10 @@ func TestInputAtALimitIsTakenAndPastItRefused(t *testing.T) {
 func TestEndlessInputIsRefused(t *testing.T) {
 	u := newAuthor(capped(t))
 	u.stdin = rand.NewChaCha8([32]byte{})
-	for _, args := range [][]string{{"new", "-"}, {"edit", "first", "-"}, {"comment", "add", "first", "-"}, {"album", "add", "Sea", "/dev/stdin"}} {
+	commands := [][]string{
+		{"new", "-"}, {"edit", "first", "-"}, {"comment", "add", "first", "-"}, {"album", "add", "Sea", "/dev/stdin"},
+	}
+	for _, args := range commands {
 		u.isRefused("limit", args...)
 	}
 	u.stdin = nil
@@ -142,21 +145,23 @@ func TestAnyMarkdownIsShownAndBuilt(t *testing.T) {
 		"unclosed code":     filled("`a``b"),
 		"shortcodes":        filled("{{< a "),
 		"footnotes":         filled("[^a]")[:size-20] + "\n\n[^a]: b",
-		"a sparse table":    strings.Repeat("|a", 20_000) + "\n" + strings.Repeat("|-", 20_000) + "\n" + strings.Repeat("|b\n", 20_000),
-		"a long table":      "|a|b|\n|-|-|\n" + filled("|a|b|\n")[:size-20],
-		"short lines":       filled("a\n"),
-		"definitions":       numbered(60_000, "[%d]: b\n"),
-		"many footnotes":    numbered(30_000, "a[^%[1]d]\n\n[^%[1]d]: b\n\n"),
-		"addresses":         filled("www.a(a@"),
-		"spaced addresses":  filled("www.a a@ "),
-		"one word":          filled("x"),
-		"one line of code":  "```c\n" + filled("/*\"") + "\n```",
+		"a sparse table": strings.Repeat("|a", 20_000) + "\n" + strings.Repeat("|-", 20_000) + "\n" +
+			strings.Repeat("|b\n", 20_000),
+		"a long table":     "|a|b|\n|-|-|\n" + filled("|a|b|\n")[:size-20],
+		"short lines":      filled("a\n"),
+		"definitions":      numbered(60_000, "[%d]: b\n"),
+		"many footnotes":   numbered(30_000, "a[^%[1]d]\n\n[^%[1]d]: b\n\n"),
+		"addresses":        filled("www.a(a@"),
+		"spaced addresses": filled("www.a a@ "),
+		"one word":         filled("x"),
+		"one line of code": "```c\n" + filled("/*\"") + "\n```",
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := capped(t)
 			u.runs("new", "--title", "Odd", u.writes("odd.md", "Start\n\n"+body))
 			for _, args := range [][]string{{"show", "odd"}, {"build", "site"}} {
-				if stdout, stderr, err := u.tries(args...); err != nil || args[0] == "show" && !strings.Contains(stdout, "Start") {
+				stdout, stderr, err := u.tries(args...)
+				if err != nil || args[0] == "show" && !strings.Contains(stdout, "Start") {
 					t.Errorf("%s: %v\n%.300s", args[0], err, stderr)
 				}
 			}

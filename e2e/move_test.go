@@ -106,14 +106,17 @@ func TestALiveMoveLosesNothing(t *testing.T) {
 					other = own
 				}
 				group.Go(func() {
-					if err := writers[i].run(ctx, fmt.Sprint("w", i), blog.New(own, "ann", nil), blog.New(other, "ann", nil), blog.CommentsOn(first.Head)); err != nil {
+					onOwn, onOther := blog.New(own, "ann", nil), blog.New(other, "ann", nil)
+					err := writers[i].run(ctx, fmt.Sprint("w", i), onOwn, onOther, blog.CommentsOn(first.Head))
+					if err != nil {
 						t.Error(err)
 					}
 				})
 			}
 			group.Go(func() {
 				for reader := blog.New(from, "", nil); ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
-					if heads, err := reader.Page(t.Context(), blog.Filter{}, model.Cursor{}, 20); err != nil || len(heads) != 20 {
+					heads, err := reader.Page(t.Context(), blog.Filter{}, model.Cursor{}, 20)
+					if err != nil || len(heads) != 20 {
 						t.Errorf("a read gave %d posts, %v", len(heads), err)
 					}
 				}
@@ -138,7 +141,9 @@ func TestALiveMoveLosesNothing(t *testing.T) {
 }
 
 // holdsAll checks that a store has each acknowledged write exactly once.
-func holdsAll(t *testing.T, store *storage.Store, commented model.Post, writers []writer, posts int) (longest time.Duration) {
+func holdsAll(
+	t *testing.T, store *storage.Store, commented model.Post, writers []writer, posts int,
+) (longest time.Duration) {
 	b := blog.New(store, "ann", nil)
 	notes, err := b.Comments().Public(t.Context(), commented)
 	must(t, err)
@@ -163,7 +168,8 @@ func holdsAll(t *testing.T, store *storage.Store, commented model.Post, writers 
 	}
 	totals, err := store.Driver.Totals(t.Context(), "ann")
 	must(t, err)
-	if n, _, err := b.Count(t.Context(), blog.Filter{}); n != posts || totals["photos"] != counted || counted == 0 || err != nil {
+	n, _, err := b.Count(t.Context(), blog.Filter{})
+	if n != posts || totals["photos"] != counted || counted == 0 || err != nil {
 		t.Errorf("got %d posts and a count of %d, %v; want %d and %d", n, totals["photos"], err, posts, counted)
 	}
 	sound(t, store)
@@ -178,7 +184,8 @@ type dying struct {
 
 func (d dying) PutRows(ctx context.Context, writes []storage.RowWrite) ([]bool, error) {
 	if writes[0].Family == storage.States {
-		if *d.writes--; *d.writes < 0 {
+		*d.writes--
+		if *d.writes < 0 {
 			return nil, errors.New("killed")
 		}
 	}
@@ -225,7 +232,8 @@ func dieAndGoOn(t *testing.T, lives int, then string) {
 	case "resumed":
 		_, err = tryMove(ctx, from, to, false)
 	case "called off":
-		if err = migrate.CallOff(ctx, from, to); errors.Is(err, storage.ErrInvalid) { // too late for that
+		err = migrate.CallOff(ctx, from, to)
+		if errors.Is(err, storage.ErrInvalid) { // too late for that
 			movedOver = true
 			_, err = tryMove(ctx, from, to, false)
 		} else if errors.Is(err, storage.ErrNotFound) && !begun {

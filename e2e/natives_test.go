@@ -102,13 +102,15 @@ func nativeCassandra(t *testing.T, a *storage.Address) native {
 			statements = append(statements, strings.TrimSuffix(create, ";"))
 			if strings.Contains(create, " counter,") { // a counter can't be inserted
 				for _, row := range ask("SELECT * FROM " + table) {
-					statements = append(statements, fmt.Sprintf("UPDATE %s SET total = total + %d WHERE blog = %s AND owner = %s AND name = %s",
+					const update = "UPDATE %s SET total = total + %d WHERE blog = %s AND owner = %s AND name = %s"
+					statements = append(statements, fmt.Sprintf(update,
 						table, row["total"], quote(row["blog"]), quote(row["owner"]), quote(row["name"])))
 				}
 			} else if part["type"] == "table" {
 				for _, row := range ask("SELECT JSON * FROM " + table) {
 					// Any later write must win, also one that is stamped with its record's time.
-					statements = append(statements, fmt.Sprintf("INSERT INTO %s JSON %s USING TIMESTAMP 1", table, quote(row["[json]"])))
+					insert := fmt.Sprintf("INSERT INTO %s JSON %s USING TIMESTAMP 1", table, quote(row["[json]"]))
+					statements = append(statements, insert)
 				}
 			}
 		}
@@ -142,11 +144,13 @@ func nativeMySQL(t *testing.T, a *storage.Address) native {
 			statements = append(statements, ask("SHOW CREATE TABLE " + table[0])[0][1])
 			for _, row := range ask("SELECT * FROM " + table[0]) {
 				for i, value := range row {
-					if row[i] = "'" + quote(value) + "'"; !utf8.ValidString(value) {
+					row[i] = "'" + quote(value) + "'"
+					if !utf8.ValidString(value) {
 						row[i] = fmt.Sprintf("x'%x'", value)
 					}
 				}
-				statements = append(statements, fmt.Sprintf("INSERT INTO %s VALUES (%s)", table[0], strings.Join(row, ", ")))
+				insert := fmt.Sprintf("INSERT INTO %s VALUES (%s)", table[0], strings.Join(row, ", "))
+				statements = append(statements, insert)
 			}
 		}
 		return statements
@@ -154,7 +158,8 @@ func nativeMySQL(t *testing.T, a *storage.Address) native {
 }
 
 func nativeMongoDB(t *testing.T, a *storage.Address) native {
-	client, err := mongo.Connect(options.Client().SetHosts(a.Hosts).SetAuth(options.Credential{Username: a.User, Password: a.Password}))
+	credential := options.Credential{Username: a.User, Password: a.Password}
+	client, err := mongo.Connect(options.Client().SetHosts(a.Hosts).SetAuth(credential))
 	must(t, err)
 	a.Path = a.Blog
 	ctx, db := context.WithoutCancel(t.Context()), client.Database(a.Path)
@@ -166,7 +171,8 @@ func nativeMongoDB(t *testing.T, a *storage.Address) native {
 	}
 	return native{func() (statements []string) {
 		add := func(verb, collection, what string, documents ...bson.D) {
-			command, err := bson.MarshalExtJSON(bson.D{{Key: verb, Value: collection}, {Key: what, Value: documents}}, true, false)
+			request := bson.D{{Key: verb, Value: collection}, {Key: what, Value: documents}}
+			command, err := bson.MarshalExtJSON(request, true, false)
 			must(t, err)
 			statements = append(statements, string(command))
 		}
@@ -222,7 +228,9 @@ func nativeDynamoDB(t *testing.T, a *storage.Address) native {
 	call := func(statement string, into ...any) error {
 		action, body, _ := strings.Cut(statement, " ")
 		return exchange(http.MethodPost, a.Options.Get("endpoint"), body, http.Header{
-			"Content-Type": {"application/x-amz-json-1.0"}, "X-Amz-Target": {"DynamoDB_20120810." + action}, "X-Amz-Date": {"20240501T120000Z"},
+			"Content-Type": {"application/x-amz-json-1.0"},
+			"X-Amz-Target": {"DynamoDB_20120810." + action},
+			"X-Amz-Date":   {"20240501T120000Z"},
 			// The emulator looks only at its form.
 			"Authorization": {"AWS4-HMAC-SHA256 Credential=dummy, SignedHeaders=host, Signature=dummy"},
 		}, into...)
@@ -236,7 +244,8 @@ func nativeDynamoDB(t *testing.T, a *storage.Address) native {
 		}
 		must(t, call(on("DescribeTable", ""), &found))
 		must(t, call(on("Scan", ""), &found))
-		statements := []string{on("CreateTable", fmt.Sprintf(`,"BillingMode":"PAY_PER_REQUEST","KeySchema":%s,"AttributeDefinitions":%s`,
+		const schema = `,"BillingMode":"PAY_PER_REQUEST","KeySchema":%s,"AttributeDefinitions":%s`
+		statements := []string{on("CreateTable", fmt.Sprintf(schema,
 			found.Table["KeySchema"], found.Table["AttributeDefinitions"]))}
 		for _, item := range found.Items {
 			statements = append(statements, on("PutItem", `,"Item":`+string(item)))
@@ -256,12 +265,14 @@ func nativeCouchDB(t *testing.T, a *storage.Address) native {
 	return native{func() (statements []string) {
 		var databases []string
 		must(t, call("GET _all_dbs", &databases))
-		for _, db := range slices.DeleteFunc(databases, func(name string) bool { return !strings.Contains(name, a.Blog) }) {
+		isForeign := func(name string) bool { return !strings.Contains(name, a.Blog) }
+		for _, db := range slices.DeleteFunc(databases, isForeign) {
 			var all struct{ Rows []object }
 			must(t, call("GET "+db+"/_all_docs?include_docs=true&attachments=true", &all))
 			statements = append(statements, "PUT "+db+"?q=1")
 			for _, row := range all.Rows {
-				statements = append(statements, fmt.Sprintf(`POST %s/_bulk_docs {"new_edits":false,"docs":[%s]}`, db, row["doc"]))
+				insert := fmt.Sprintf(`POST %s/_bulk_docs {"new_edits":false,"docs":[%s]}`, db, row["doc"])
+				statements = append(statements, insert)
 			}
 		}
 		return statements
@@ -276,10 +287,14 @@ func nativeNeo4j(t *testing.T, a *storage.Address) native {
 	const ours = " WHERE n.key STARTS WITH $blog "
 	queries := []string{
 		"SHOW CONSTRAINTS YIELD createStatement AS c RETURN {statement: replace(c, ' FOR ', ' IF NOT EXISTS FOR ')}",
-		"SHOW RANGE INDEXES YIELD createStatement AS c, owningConstraint WHERE owningConstraint IS NULL RETURN {statement: replace(c, ' FOR ', ' IF NOT EXISTS FOR ')}",
+		"SHOW RANGE INDEXES YIELD createStatement AS c, owningConstraint WHERE owningConstraint IS NULL " +
+			"RETURN {statement: replace(c, ' FOR ', ' IF NOT EXISTS FOR ')}",
 		"RETURN {statement: 'CALL db.awaitIndexes()'}",
-		"MATCH (n)" + ours + "RETURN {statement: 'CREATE (n' + reduce(all = '', label IN labels(n) | all + ':' + label) + ' $n)', parameters: {n: properties(n)}}",
-		"MATCH (n)-[r]->(m)" + ours + "RETURN {statement: 'MATCH (n:' + labels(n)[0] + ' {key: $n}), (m:' + labels(m)[0] + ' {key: $m}) CREATE (n)-[:' + type(r) + ' $r]->(m)'," +
+		"MATCH (n)" + ours +
+			"RETURN {statement: 'CREATE (n' + reduce(all = '', label IN labels(n) | all + ':' + label) + ' $n)'," +
+			" parameters: {n: properties(n)}}",
+		"MATCH (n)-[r]->(m)" + ours + "RETURN {statement: 'MATCH (n:' + labels(n)[0] + ' {key: $n})," +
+			" (m:' + labels(m)[0] + ' {key: $m}) CREATE (n)-[:' + type(r) + ' $r]->(m)'," +
 			" parameters: {n: n.key, m: m.key, r: properties(r)}}",
 	}
 	return native{func() (statements []string) {

@@ -22,7 +22,8 @@ var proxied = append([]string{"redis-sentinel", "redis-cluster", "mongodb-replic
 func unavailable(t *testing.T, store *storage.Store, err error) {
 	t.Helper()
 	failure, ok := errors.AsType[*storage.Error](err)
-	if !ok || !errors.Is(err, storage.ErrUnavailable) || failure.Store != store.Name || failure.Reason == "" || failure.Next == "" {
+	explained := ok && failure.Store == store.Name && failure.Reason != "" && failure.Next != ""
+	if !explained || !errors.Is(err, storage.ErrUnavailable) {
 		t.Fatalf("got %v, want the store's name, why it is unavailable, and a next step", err)
 	}
 	if password := store.Address.Password; password != "" && strings.Contains(err.Error(), password) {
@@ -78,7 +79,8 @@ func (w *witnessed) saving(stored bool, edit func(*model.Post)) trial {
 			return err
 		},
 		done: func() bool {
-			posts, err := blog.New(w.witness, "ann", nil).GetAll(w.Context(), slices.Compact([]string{old.Slug, next.Slug}))
+			slugs := slices.Compact([]string{old.Slug, next.Slug})
+			posts, err := blog.New(w.witness, "ann", nil).GetAll(w.Context(), slugs)
 			must(w, err)
 			done := len(posts) == 1 && posts[next.Slug].SameText(next)
 			if !done && (len(posts) > 1 || posts[old.Slug].Rev != old.Rev) {
@@ -168,11 +170,13 @@ func (w *witnessed) settles(c trial, err error) (applied bool) {
 		unavailable(w.T, w.suffering, err)
 	}
 	w.reconnects()
-	if applied = c.done(); !applied && err == nil {
+	applied = c.done()
+	if !applied && err == nil {
 		w.Fatal("an acknowledged change is lost")
 	}
 	if !c.once {
-		if faults.Eventually(w, c.do); !c.done() {
+		faults.Eventually(w, c.do)
+		if !c.done() {
 			w.Fatal("a repeated change is lost")
 		}
 	}
@@ -217,12 +221,15 @@ func TestAConnectionCutAtAnyPacketDoublesAndHalvesNothing(t *testing.T) {
 				proxy.CutAt(packet)
 				err := c.do()
 				cut = proxy.RepairList()
-				if cuts[cut]++; w.settles(c, err) && err != nil {
+				cuts[cut]++
+				if w.settles(c, err) && err != nil {
 					hidden++
 				}
 			}
 		}
-		if w.Logf("%d requests and %d replies were cut; %d changes failed but applied", cuts[faults.Request], cuts[faults.Reply], hidden); cuts[faults.Request] == 0 || hidden == 0 {
+		w.Logf("%d requests and %d replies were cut; %d changes failed but applied",
+			cuts[faults.Request], cuts[faults.Reply], hidden)
+		if cuts[faults.Request] == 0 || hidden == 0 {
 			w.Error("no write was cut off after it applied: the client must have gone round the proxy")
 		}
 	})
@@ -259,7 +266,10 @@ func TestAServerThatCrashesIsFoundAgainWithAllItAcknowledged(t *testing.T) {
 			unavailable(t, store, err)
 			t.Log(err)
 			server.Revive()
-			faults.Eventually(t, func() error { _, err := blog.NewAdmin(store).Check(t.Context(), nil, nil); return err })
+			faults.Eventually(t, func() error {
+				_, err := blog.NewAdmin(store).Check(t.Context(), nil, nil)
+				return err
+			})
 			w.settles(during, err)
 			for i, c := range before {
 				if !c.done() {

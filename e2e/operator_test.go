@@ -60,7 +60,10 @@ var storeNames = []string{"local", "backup", "far"}
 func newOperator(t *testing.T, server string, seed uint64) *operator {
 	o := &operator{user: newUser(t), random: rand.New(rand.NewPCG(seed, 14)), seen: map[string]contents{}}
 	o.stores = map[string]*storage.Store{
-		"local": connect(t, "local", "sqlite:"+o.database()), "backup": fresh(t, "sqlite"), "far": fresh(t, server), "other": fresh(t, "sqlite"),
+		"local":  connect(t, "local", "sqlite:"+o.database()),
+		"backup": fresh(t, "sqlite"),
+		"far":    fresh(t, server),
+		"other":  fresh(t, "sqlite"),
 	}
 	settings := "[stores]\n"
 	for name, store := range o.stores {
@@ -161,7 +164,8 @@ func (o *operator) draw() order {
 	o.writes("pic.png", string(storagetest.Picture(1000+len(o.log))))
 	switch n := o.random.IntN(100); {
 	case n < 16:
-		return order{args: on("new", "--slug", slug, "--tag", pick(o, "x", "y"), o.writes("post.md", text)), text: text, publishes: here}
+		args := on("new", "--slug", slug, "--tag", pick(o, "x", "y"), o.writes("post.md", text))
+		return order{args: args, text: text, publishes: here}
 	case n < 24:
 		return order{args: on("edit", slug, o.writes("post.md", text)), text: text}
 	case n < 34:
@@ -211,7 +215,10 @@ func (o *operator) drawMistake() order {
 	if source == "other" && len(o.seen[to].posts) == 0 {
 		source = "sqlite:bakup.db"
 	}
-	args := pick(o, []string{"copy", source, to, "--mirror", "--yes"}, []string{"copy", source, to, "--overwrite"}, []string{"move", source, to, "--yes"})
+	args := pick(o,
+		[]string{"copy", source, to, "--mirror", "--yes"},
+		[]string{"copy", source, to, "--overwrite"},
+		[]string{"move", source, to, "--yes"})
 	return order{args: args, wrong: true}
 }
 

@@ -44,7 +44,10 @@ type user struct {
 func newUser(t *testing.T) *user { return &user{T: t, home: t.TempDir()} }
 
 func (u *user) folders() config.Folders {
-	return config.Folders{Config: filepath.Join(u.home, "config", "billet"), Data: filepath.Join(u.home, "data", "billet")}
+	return config.Folders{
+		Config: filepath.Join(u.home, "config", "billet"),
+		Data:   filepath.Join(u.home, "data", "billet"),
+	}
 }
 
 func (u *user) database() string { return filepath.Join(u.folders().Data, "blog.db") }
@@ -80,7 +83,9 @@ func (u *user) command(args ...string) *exec.Cmd {
 	c := exec.CommandContext(ctx, "sh", append([]string{"-c", script, binary}, args...)...)
 	c.Dir, c.Stdin, c.SysProcAttr = u.home, u.stdin, &syscall.SysProcAttr{Credential: u.account}
 	c.Env = []string{
-		"HOME=" + u.home, "XDG_CONFIG_HOME=" + filepath.Dir(u.folders().Config), "XDG_DATA_HOME=" + filepath.Dir(u.folders().Data),
+		"HOME=" + u.home,
+		"XDG_CONFIG_HOME=" + filepath.Dir(u.folders().Config),
+		"XDG_DATA_HOME=" + filepath.Dir(u.folders().Data),
 		"AWS_EC2_METADATA_DISABLED=true", "GOMAXPROCS=2", // each thread's stack counts against a limit on memory
 	}
 	return c
@@ -109,7 +114,8 @@ func (u *user) runs(args ...string) string {
 func (u *user) isRefused(text string, args ...string) {
 	u.Helper()
 	_, stderr, err := u.tries(args...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 1 || !strings.Contains(stderr, text) || len(stderr) > 1000 {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if !ok || exit.ExitCode() != 1 || !strings.Contains(stderr, text) || len(stderr) > 1000 {
 		u.Errorf("billet %.80q: %v, want status 1 and %q in:\n%.2000s", args, err, text, stderr)
 	}
 }

@@ -86,11 +86,13 @@ func TestCheckRepairsTwinsAndStrays(t *testing.T) {
 			for _, p := range []model.Post{unsaved, discarded} {
 				must(t, ann.Images().Attach(ctx, p.Head, model.Attachment{Ref: "sea.png"}, storagetest.Picture(1000)))
 			}
-			chunk := storage.Row{RowKey: storage.RowKey{Family: "chunk", Owner: "lost", Key: "000"}, Rev: "lost", Value: []byte("x")}
+			key := storage.RowKey{Family: "chunk", Owner: "lost", Key: "000"}
+			chunk := storage.Row{RowKey: key, Rev: "lost", Value: []byte("x")}
 			_, err = store.Driver.PutRows(ctx, []storage.RowWrite{{Row: chunk}})
 			must(t, err)
 
-			if problems, err := blog.NewAdmin(store).Check(ctx, map[string]bool{unsaved.ID: true}, nil); err != nil || len(problems) != 3 {
+			problems, err := blog.NewAdmin(store).Check(ctx, map[string]bool{unsaved.ID: true}, nil)
+			if err != nil || len(problems) != 3 {
 				t.Fatalf("got %v, %v", problems, err)
 			}
 			repair(t, store, h)
@@ -163,14 +165,16 @@ func TestAStoreThatCannotFollowServesNothing(t *testing.T) {
 	defer server.Close()
 	_, err := tryMove(ctx, from, to, false)
 	must(t, err)
-	if _, err := blog.New(server, "", nil).Get(ctx, "entry-0"); !errors.Is(err, storage.ErrLeftBehind) || !strings.Contains(err.Error(), "password") {
+	_, err = blog.New(server, "", nil).Get(ctx, "entry-0")
+	if !errors.Is(err, storage.ErrLeftBehind) || !strings.Contains(err.Error(), "password") {
 		t.Fatalf("got %v", err)
 	}
 	known["far"] = to.Address.URL()
 	_, err = blog.New(server, "", nil).Get(ctx, "entry-0")
 	must(t, err)
 
-	if _, err := tryMove(ctx, fresh(t, "sqlite"), fresh(t, "mysql"), true); err == nil || !strings.Contains(err.Error(), "password_env") {
+	_, err = tryMove(ctx, fresh(t, "sqlite"), fresh(t, "mysql"), true)
+	if err == nil || !strings.Contains(err.Error(), "password_env") {
 		t.Errorf("moving the counters to a URL with a password gave %v", err)
 	}
 }

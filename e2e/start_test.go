@@ -13,7 +13,8 @@ func TestTheBallastComesBeforeTheLibraries(t *testing.T) {
 	command.Env = append(command.Env, "GODEBUG=inittrace=1")
 	trace, err := command.CombinedOutput()
 	must(t, err)
-	if before, _, found := strings.Cut(string(trace), "init billet/internal/ballast"); !found || strings.Contains(before, "init github.com/") {
+	before, _, found := strings.Cut(string(trace), "init billet/internal/ballast")
+	if !found || strings.Contains(before, "init github.com/") {
 		t.Errorf("initialised before it:\n%s", before)
 	}
 }

@@ -32,7 +32,10 @@ import (
 
 var (
 	must    = storagetest.Must
-	engines = storage.Engines{sqlite.Engine, redis.Engine, cassandra.Engine, mysql.Engine, dynamodb.Engine, mongodb.Engine, couchdb.Engine, neo4j.Engine, memory.Engine}
+	engines = storage.Engines{
+		sqlite.Engine, redis.Engine, cassandra.Engine, mysql.Engine, dynamodb.Engine,
+		mongodb.Engine, couchdb.Engine, neo4j.Engine, memory.Engine,
+	}
 	// servers are those of the network stores.
 	servers = []string{"redis", "cassandra", "mysql", "dynamodb", "mongodb", "couchdb", "neo4j"}
 )
@@ -43,7 +46,8 @@ var scratch string
 func TestMain(m *testing.M) {
 	_ = os.Setenv("AWS_EC2_METADATA_DISABLED", "true")
 	var err error
-	if scratch, err = os.MkdirTemp("", "billet-e2e"); err != nil {
+	scratch, err = os.MkdirTemp("", "billet-e2e")
+	if err != nil {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(scratch)
@@ -99,7 +103,9 @@ const oddBody = "\tcode\r\n\x00🍵"
 func addOneOfEach(tb testing.TB, store *storage.Store, picture []byte) {
 	ctx, ann, bob := tb.Context(), blog.New(store, "ann", nil), blog.New(store, "bob", nil)
 	done := func(err error) { tb.Helper(); must(tb, err) }
-	done(errors.Join(blog.NewAdmin(store).AddAuthor(ctx, model.Author{Handle: "ann", Born: 1990}), blog.NewAdmin(store).AddAuthor(ctx, model.Author{Handle: "bob"}), ann.People().SetPassword(ctx, "open sesame")))
+	done(blog.NewAdmin(store).AddAuthor(ctx, model.Author{Handle: "ann", Born: 1990}))
+	done(blog.NewAdmin(store).AddAuthor(ctx, model.Author{Handle: "bob"}))
+	done(ann.People().SetPassword(ctx, "open sesame"))
 	_, err := bob.People().Request(ctx, "ann")
 	done(err)
 	_, err = ann.People().Accept(ctx, "bob")
@@ -126,7 +132,8 @@ func addOneOfEach(tb testing.TB, store *storage.Store, picture []byte) {
 	done(err)
 	_, err = ann.Albums().CopyToPost(ctx, post.Head, "Sea", photo.ID)
 	done(err)
-	done(ann.Origins().Put(ctx, []storage.RowWrite{ann.Origins().At(post.ID, "").Put(blog.Origin{PostID: post.ID, Address: "/old/"})}))
+	origin := blog.Origin{PostID: post.ID, Address: "/old/"}
+	done(ann.Origins().Put(ctx, []storage.RowWrite{ann.Origins().At(post.ID, "").Put(origin)}))
 }
 
 // onlyImage returns the bytes of the one image that a post must have.
@@ -143,7 +150,8 @@ func onlyImage(t *testing.T, b *blog.Blog, post model.Post) []byte {
 
 func differences(tb testing.TB, a, b *storage.Store) (all []string) {
 	tb.Helper()
-	must(tb, migrate.Diff(tb.Context(), a, b, nil, func(d migrate.Difference) { all = append(all, d.Describe("a", "b")) }))
+	collect := func(d migrate.Difference) { all = append(all, d.Describe("a", "b")) }
+	must(tb, migrate.Diff(tb.Context(), a, b, nil, collect))
 	return all
 }
 
@@ -154,7 +162,9 @@ func sound(tb testing.TB, store *storage.Store) {
 	}
 }
 
-func tryCopy(ctx context.Context, from, to *storage.Store, mode migrate.Mode, report storage.Report) (migrate.Copied, error) {
+func tryCopy(
+	ctx context.Context, from, to *storage.Store, mode migrate.Mode, report storage.Report,
+) (migrate.Copied, error) {
 	plan, err := migrate.PlanCopy(ctx, from, to, mode, nil)
 	if err != nil {
 		return migrate.Copied{}, err
@@ -224,7 +234,8 @@ func TestACopyChangesOnlyWhatItIsTold(t *testing.T) {
 	for mode, want := range []string{
 		"[post entry-1 differs post extra is only in b counter ann/wall differs]", "[post extra is only in b]", "[]",
 	} {
-		if copyTo(t, from, to, migrate.Mode(mode)); fmt.Sprint(differences(t, from, to)) != want {
+		copyTo(t, from, to, migrate.Mode(mode))
+		if fmt.Sprint(differences(t, from, to)) != want {
 			t.Errorf("mode %d leaves %q", mode, differences(t, from, to))
 		}
 	}
@@ -258,7 +269,8 @@ func TestAllStoresAnswerAlike(t *testing.T) {
 	for _, server := range servers {
 		stores = append(stores, fresh(t, server))
 	}
-	result, err := compare.Run(t.Context(), engines, stores, compare.Workload{Mix: "mixed", Posts: 50, Clients: 2, Duration: 1, Seed: 3}, nil)
+	workload := compare.Workload{Mix: "mixed", Posts: 50, Clients: 2, Duration: 1, Seed: 3}
+	result, err := compare.Run(t.Context(), engines, stores, workload, nil)
 	if err != nil || len(result.Differences) > 0 || result.Checked == 0 {
 		t.Error(result.Verdict(), err)
 	}
@@ -274,7 +286,8 @@ func TestCheckRepairsLists(t *testing.T) {
 			must(t, err)
 			gone, moved, misnamed := posts["entry-1"], posts["entry-2"], posts["entry-2"].Head
 			gone.Status, moved.Tags, misnamed.Tags = model.Draft, []string{"new"}, nil
-			_, err = store.Driver.PutPosts(t.Context(), []storage.PostWrite{{Old: &gone.Head}, {Old: &misnamed, New: &moved}})
+			writes := []storage.PostWrite{{Old: &gone.Head}, {Old: &misnamed, New: &moved}}
+			_, err = store.Driver.PutPosts(t.Context(), writes)
 			must(t, err)
 			if problems := repair(t, store, change.NoTrash); len(problems) < 3 {
 				t.Fatalf("got %v", problems)

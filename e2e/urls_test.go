@@ -86,7 +86,8 @@ func TestAnSQLiteFileKeepsItsOddName(t *testing.T) {
 	t.Chdir(t.TempDir())
 	// These two could be slips, and so must be there already.
 	must(t, errors.Join(os.WriteFile("x.db?blog", nil, 0o600), os.WriteFile("why?", nil, 0o600)))
-	for _, name := range []string{"my blog.db", "what?.db", "a #1.db", "100%.db", "a%20b.db", "R&D.db", "x.db?blog", "why?"} {
+	names := []string{"my blog.db", "what?.db", "a #1.db", "100%.db", "a%20b.db", "R&D.db", "x.db?blog", "why?"}
+	for _, name := range names {
 		connect(t, "", "sqlite:"+name)
 		if file, err := os.Stat(name); err != nil || file.Size() == 0 {
 			t.Errorf("%s holds no blog: %v", name, err)

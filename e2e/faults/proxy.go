@@ -154,7 +154,8 @@ func (p *Proxy) carry(ctx context.Context, from, to net.Conn, kind Cut, era int)
 		}
 		p.mu.Lock()
 		cut, forgotten, flowing := p.left == 0, era != p.era, p.flowing
-		if p.left--; cut {
+		p.left--
+		if cut {
 			p.cut = kind
 		}
 		p.mu.Unlock()
