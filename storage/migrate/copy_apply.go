@@ -202,9 +202,6 @@ func (c *copying) copyCounters(ctx context.Context, wanted func(counterDiff) boo
 // copyEverything copies to a blank target as it reads, in flat memory.
 func (c *copying) copyEverything(ctx context.Context, _ change.Bin, report storage.Report) (Copied, error) {
 	c.progress.report = report
-	if err := c.shareIdentity(ctx, true); err != nil {
-		return c.result, err
-	}
 	c.progress.start("Copying", 0)
 	stopCounting := c.progress.countInBackground(ctx, func(ctx context.Context) (int, error) {
 		allPosts, postsErr := posts.count(ctx, c.from)
@@ -225,7 +222,11 @@ func (c *copying) copyEverything(ctx context.Context, _ change.Bin, report stora
 		return c.result, err
 	}
 	err = c.copyCounters(ctx, func(diff counterDiff) bool { return diff.How == OnlyInFirst })
-	return c.result, err
+	if err != nil {
+		return c.result, err
+	}
+	// This may write to the source, so it comes last: a damaged one is left as it is.
+	return c.result, c.shareIdentity(ctx, true)
 }
 
 // stream copies all of a kind to a blank target, and calls copied with each value.
