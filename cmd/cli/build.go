@@ -53,7 +53,7 @@ func (a *app) build(ctx context.Context, dir string, site config.Site) error {
 	if err != nil {
 		return err
 	}
-	debug.SetGCPercent(150) // rendering makes garbage fast
+	debug.SetGCPercent(120) // rendering makes garbage fast; more would cost a large blog too much memory
 	report, finish := a.progress()
 	built, err := web.Build(ctx, store, site, dir, report)
 	finish()
