@@ -20,7 +20,13 @@ func BenchmarkKey(b *testing.B) {
 			b.Run(name+"/"+strings.TrimPrefix(place, "ctrl+"), func(b *testing.B) {
 				long := post("long", 0)
 				long.Body = body
-				v := newMachine(b, long).open(screen.ToEditor{Slug: "long"}).resize(140, 40).sees("words ·").presses(place)
+				v := newMachine(
+					b,
+					long,
+				).open(screen.ToEditor{Slug: "long"}).
+					resize(140, 40).
+					sees("words ·").
+					presses(place)
 				v.until("the preview", func() bool {
 					return strings.Contains(v.shown(), "Some bold") || strings.Contains(v.shown(), "│  春")
 				})

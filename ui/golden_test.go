@@ -45,16 +45,7 @@ func (r *recorder) start(handle string, route screen.Route) *visit {
 }
 
 // wait lets the program do all that it does in one step.
-func (r *recorder) wait() {
-	for over := time.After(r.step + time.Microsecond); ; {
-		select {
-		case msg := <-r.replies:
-			r.send(msg)
-		case <-over:
-			return
-		}
-	}
-}
+func (r *recorder) wait() { r.runsFor(r.step + time.Microsecond) }
 
 // press waits after each key.
 func (r *recorder) press(names string) {
@@ -250,8 +241,15 @@ func tourWriting(r *recorder) {
 	r.down.Store(true)
 	r.shot("failed save", "ctrl+s")
 	r.down.Store(false)
+	r.end()
+	// The broken file would be offered with its time on disk, which is the real one.
+	must(r.machine, os.RemoveAll(filepath.Join("data", "history", owner, "editing")))
 	r.start(owner, screen.ToFeed{})
 	r.shot("unsaved text", "")
+	r.press("esc")
+	release := r.holdWrites()
+	r.shot("waiting to quit", "u y ctrl+q")
+	release(nil)
 }
 
 func tourConflict(r *recorder) {
@@ -283,7 +281,9 @@ func tourHistory(r *recorder) {
 
 func tourStores(r *recorder) {
 	r.addPosts()
-	r.configure(func(c *config.Config) { c.Stores["other"], c.Stores["quiet"] = "sqlite:other.db", "silent://me:pw@far" })
+	r.configure(
+		func(c *config.Config) { c.Stores["other"], c.Stores["quiet"] = "sqlite:other.db", "silent://me:pw@far" },
+	)
 	r.start(owner, screen.ToFeed{})
 	r.shot("settings", "s")
 	r.shot("tested", "t")
@@ -356,5 +356,6 @@ func tourPeople(r *recorder) {
 	r.shot("photo", "enter")
 	r.shot("save the photo", "s")
 	r.shot("delete the photo", "esc x")
-	r.shot("delete the album", "esc q x")
+	r.press("esc q")
+	r.shot("delete the album", "x")
 }

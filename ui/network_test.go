@@ -20,7 +20,15 @@ import (
 	"billet/ui/screen"
 )
 
-var networked = []storage.Engine{redis.Engine, cassandra.Engine, mysql.Engine, dynamodb.Engine, mongodb.Engine, couchdb.Engine, neo4j.Engine}
+var networked = []storage.Engine{
+	redis.Engine,
+	cassandra.Engine,
+	mysql.Engine,
+	dynamodb.Engine,
+	mongodb.Engine,
+	couchdb.Engine,
+	neo4j.Engine,
+}
 
 // newRemoteMachine uses the store at url, which it calls far. That has the post "a".
 func newRemoteMachine(t *testing.T, url string) *machine {
@@ -37,8 +45,8 @@ func newRemoteMachine(t *testing.T, url string) *machine {
 func (v *visit) savesInTheEnd(slug, body string) {
 	v.Helper()
 	faults.Eventually(v.TB, func() error {
-		v.presses("ctrl+s").until("the answer", func() bool { return v.failure != nil || v.notice != "" })
-		err := v.failure
+		v.presses("ctrl+s").until("the answer", func() bool { return v.alerts.shown() != nil || v.alerts.notice != "" })
+		err := v.alerts.shown()
 		if err != nil {
 			v.presses("esc")
 		}
@@ -55,12 +63,18 @@ func TestWritingGoesOnWhileTheNetworkFails(t *testing.T) {
 	t.Setenv("AWS_EC2_METADATA_DISABLED", "true")
 	for _, engine := range storagetest.Sized(networked[:2], networked) {
 		t.Run(engine.Schemes[0], func(t *testing.T) {
-			proxy := faults.NewProxy(t, storagetest.Open(t, engine, storagetest.Server(t, engine.Schemes[0])).Address.URL())
+			proxy := faults.NewProxy(
+				t,
+				storagetest.Open(t, engine, storagetest.Server(t, engine.Schemes[0])).Address.URL(),
+			)
 			m := newRemoteMachine(t, proxy.URL)
 			v := m.open(screen.ToFeed{}).sees("On a").presses("n").types("Soup").presses("enter enter").types("one")
 
 			proxy.Stall()
-			v.presses("ctrl+s").types(" two").sees("one two", "far: no answer within", "Your text is still here").presses("esc")
+			v.presses("ctrl+s").
+				types(" two").
+				sees("one two", "far: no answer within", "Your text is still here").
+				presses("esc")
 			proxy.Resume()
 			v.savesInTheEnd("soup", "one two")
 
@@ -68,8 +82,11 @@ func TestWritingGoesOnWhileTheNetworkFails(t *testing.T) {
 			body := "one two"
 			for packet, cut := 0, faults.Request; cut != faults.Uncut; packet += storagetest.Sized(3, 1) {
 				proxy.CutAt(packet)
-				v.types("a").presses("ctrl+s").until("the answer", func() bool { return v.failure != nil || v.notice != "" })
-				if cut = proxy.RepairList(); v.failure != nil {
+				v.types("a").
+					presses("ctrl+s").
+					until("the answer", func() bool { return v.alerts.shown() != nil || v.alerts.notice != "" })
+				cut = proxy.RepairList()
+				if v.alerts.shown() != nil {
 					v.sees("far: ", "still here").presses("esc")
 				}
 				body += "ab"

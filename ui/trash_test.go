@@ -38,19 +38,25 @@ func TestDiscardingANewPostRemovesItsPhoto(t *testing.T) {
 	m := newMachine(t)
 	_, err := m.blog(model.DefaultOwner).Albums().AddPhoto(t.Context(), "Sea", "", storagetest.Picture(1000))
 	must(t, err)
-	v := m.open(screen.ToFeed{}).presses("n").types("Trip").presses("enter enter f6").sees("Sea").presses("enter").sees("1/1")
+	v := m.open(screen.ToFeed{}).
+		presses("n").
+		types("Trip").
+		presses("enter enter f6").
+		sees("Sea").
+		presses("enter").
+		sees("1/1")
 	v.presses("enter").sees("](photo-").presses("esc d").sees("Nothing has been").end()
 	store, _ := m.store()
 	if problems, err := blog.NewAdmin(store).Check(t.Context(), nil, nil); len(problems) > 0 || err != nil {
 		t.Errorf("got %v, %v", problems, err)
 	}
-	m.open(screen.ToFeed{}).presses("H").sees("1 image", "in the trash")
+	m.open(screen.ToFeed{}).presses("H").sees("image photo-", "in the trash")
 }
 
 func TestAnAuthorWithoutAnAccountPublishesNothing(t *testing.T) {
 	m := newMachine(t)
 	v := m.open(screen.ToFeed{}).sees("Nothing has been")
-	v.Go(screen.ToStore{Store: v.env.Operator.Store, Author: "typo"})
+	v.switchStore(screen.SwitchStore{Store: v.env.Operator.Store, Author: "typo"})
 	v.presses("n").types("Tea").presses("ctrl+p y").sees(`no author "typo"`, "unsaved")
 	if _, err := m.blog("typo").Get(t.Context(), "tea"); !errors.Is(err, storage.ErrNotFound) {
 		t.Errorf("got %v", err)
@@ -69,7 +75,7 @@ func TestAnOpenEditorFollowsAMove(t *testing.T) {
 	_, err = plan.Run(t.Context(), change.NoTrash, nil)
 	must(t, err)
 	v.until("the settings to follow", func() bool { return v.env.Operator.Config.Store == "sqlite" })
-	v.presses("ctrl+p y").until("the end", func() bool { return v.quit })
+	v.presses("ctrl+p y").ends()
 	if got, err := blog.New(to, "", nil).Get(t.Context(), "a"); got.Body != "Later Text of a" || err != nil {
 		t.Errorf("got %q, %v", got.Body, err)
 	}

@@ -80,7 +80,10 @@ func TestAFileWithOnlyANameFindsItsPost(t *testing.T) {
 		m := newMachine(t, post("a", 0))
 		dir := filepath.Join(m.folders.Data, "history", "owner", "editing", "abcdefgh")
 		must(t, os.MkdirAll(dir, 0o700))
-		must(t, os.WriteFile(filepath.Join(dir, slug+".md"), []byte("---\ntitle: T\nslug: "+slug+"\n---\nFound."), 0o600))
+		must(
+			t,
+			os.WriteFile(filepath.Join(dir, slug+".md"), []byte("---\ntitle: T\nslug: "+slug+"\n---\nFound."), 0o600),
+		)
 		v := m.open(screen.ToFeed{}).sees("Found.").presses("r").sees("unsaved")
 		v.presses("ctrl+p y").sees("Published", want).end()
 		if got := m.post(slug).Body; got != "Found." {
@@ -98,7 +101,7 @@ func TestAnEditorThatReturnsAtOnceIsFollowed(t *testing.T) {
 	w.saves("On a", "a: b")
 	v.sees("invalid YAML")
 	w.saves("a: b", "Mended")
-	v.sees("Mended").presses("ctrl+p y").until("the end", func() bool { return v.quit }).end()
+	v.sees("Mended").presses("ctrl+p y").ends().end()
 	m.hasNothingUnsaved()
 
 	w.saves("Text", "Later words")
@@ -117,7 +120,7 @@ func TestTextFromBothEditorsIsKept(t *testing.T) {
 		w := v.opensWindow(false)
 		v.sees("--wait").types("Here ")
 		w.saves("Text", "There")
-		v.sees("Typed here").presses(key+" ctrl+p y").until("the end", func() bool { return v.quit }).end()
+		v.sees("Typed here").presses(key + " ctrl+p y").ends().end()
 		versions := filepath.Join(m.folders.Data, "history", "owner", "posts")
 		if got := m.post("a").Body; got != want || !holds(versions, "Here Text") || !holds(versions, "There of") {
 			t.Errorf("%s: got %q", key, got)

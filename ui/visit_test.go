@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -23,6 +24,7 @@ import (
 	"billet/storage/driver/memory"
 	"billet/storage/driver/sqlite"
 	"billet/storage/storagetest"
+	"billet/ui/keys"
 	"billet/ui/screen"
 )
 
@@ -37,20 +39,30 @@ type machine struct {
 	engines storage.Engines
 	// down makes the local store stop answering.
 	down atomic.Bool
+	// beforePut, if set, is called before each write of posts to the local store, and may fail it.
+	beforePut atomic.Pointer[putHook]
+	keyMap    keys.Map
 }
+
+type putHook func(context.Context, []storage.PostWrite) error
+
+func (m *machine) onPut(hook putHook) { m.beforePut.Store(&hook) }
 
 func newMachine(tb testing.TB, posts ...model.Post) *machine {
 	m := &machine{TB: tb, folders: config.Folders{Config: tb.TempDir(), Data: tb.TempDir()}}
-	local, silent := sqlite.Engine, storage.Engine{Schemes: []string{"silent"}, Connect: func(ctx context.Context, _ storage.Address) (storage.Driver, error) {
-		<-ctx.Done()
-		return nil, ctx.Err()
-	}}
+	local, silent := sqlite.Engine, storage.Engine{
+		Schemes: []string{"silent"},
+		Connect: func(ctx context.Context, _ storage.Address) (storage.Driver, error) {
+			<-ctx.Done()
+			return nil, ctx.Err()
+		},
+	}
 	local.Connect = func(ctx context.Context, a storage.Address) (storage.Driver, error) {
 		if m.down.Load() {
 			return nil, errDown
 		}
 		d, err := sqlite.Engine.Connect(ctx, a)
-		return switchable{d, &m.down}, err
+		return switchable{d, m}, err
 	}
 	m.engines = storage.Engines{local, memory.Engine, silent}
 	_, err := m.blog(model.DefaultOwner).AddAll(tb.Context(), posts)
@@ -62,12 +74,17 @@ var errDown = errors.New("connection refused")
 
 type switchable struct {
 	storage.Driver
-	down *atomic.Bool
+	machine *machine
 }
 
 func (d switchable) PutPosts(ctx context.Context, writes []storage.PostWrite) ([]bool, error) {
-	if d.down.Load() {
+	if d.machine.down.Load() {
 		return nil, errDown
+	}
+	if hook := d.machine.beforePut.Load(); hook != nil {
+		if err := (*hook)(ctx, writes); err != nil {
+			return nil, err
+		}
 	}
 	return d.Driver.PutPosts(ctx, writes)
 }
@@ -126,17 +143,28 @@ type visit struct {
 	replies chan tea.Msg
 	over    chan struct{}
 	quit    bool
+	// exitErr is what the program would print on its way out.
+	exitErr error
 }
 
 func (m *machine) open(route screen.Route) *visit { return m.openAs(model.DefaultOwner, route) }
 
 func (m *machine) openAs(handle string, route screen.Route) *visit {
 	store, c := m.store()
-	v := &visit{TB: m.TB, desktop: &desktop{make(chan string, 1), strings.Clone}, replies: make(chan tea.Msg), over: make(chan struct{})}
+	v := &visit{
+		TB:      m.TB,
+		desktop: &desktop{make(chan string, 1), strings.Clone},
+		replies: make(chan tea.Msg),
+		over:    make(chan struct{}),
+	}
 	store = store.Following()
 	h := history.OpenAsOperator(m.folders.Data, handle)
 	operator := &screen.Operator{Store: store, Engines: m.engines, Folders: m.folders, Config: c, Desktop: v.desktop}
-	v.Model = New(screen.Env{Blog: blog.New(store, handle, h), History: h, Operator: operator}, "dark", route)
+	v.Model = New(
+		screen.Env{Blog: blog.New(store, handle, h), History: h, Operator: operator, KeyMap: m.keyMap},
+		"dark",
+		route,
+	)
 	m.Cleanup(v.end)
 	v.run(v.Init())
 	return v.resize(80, 24)
@@ -147,8 +175,7 @@ func (v *visit) end() {
 	case <-v.over:
 	default:
 		close(v.over)
-		v.Shutdown()
-		v.run(v.flush())
+		v.exitErr = v.Shutdown()
 		_ = v.env.Operator.Store.Close()
 	}
 }
@@ -157,6 +184,9 @@ func (v *visit) run(command tea.Cmd) {
 	if command != nil {
 		go func() {
 			msg := command()
+			if msg == nil {
+				return
+			}
 			if batch, ok := msg.(tea.BatchMsg); ok {
 				for _, command := range batch {
 					v.run(command)
@@ -184,17 +214,21 @@ func (v *visit) resize(width, height int) *visit {
 }
 
 func keyNamed(name string) (key tea.KeyPressMsg) {
-	for prefix, modifier := range map[string]tea.KeyMod{"ctrl+": tea.ModCtrl, "alt+": tea.ModAlt, "shift+": tea.ModShift} {
+	modifiers := map[string]tea.KeyMod{"ctrl+": tea.ModCtrl, "alt+": tea.ModAlt, "shift+": tea.ModShift}
+	for prefix, modifier := range modifiers {
 		if strings.Contains(name, prefix) {
 			name, key.Mod = strings.Replace(name, prefix, "", 1), key.Mod|modifier
 		}
 	}
-	if key.Code, _ = utf8.DecodeRuneInString(name); len(name) == utf8.RuneLen(key.Code) && key.Mod == 0 {
+	key.Code, _ = utf8.DecodeRuneInString(name)
+	if len(name) == utf8.RuneLen(key.Code) && key.Mod == 0 {
 		key.Text = name
 	}
 	for _, code := range []rune{
-		tea.KeyEnter, tea.KeyTab, tea.KeyEscape, tea.KeySpace, tea.KeyBackspace, tea.KeyDelete, tea.KeyUp, tea.KeyDown, tea.KeyLeft, tea.KeyRight,
-		tea.KeyHome, tea.KeyEnd, tea.KeyPgUp, tea.KeyPgDown, tea.KeyF1, tea.KeyF2, tea.KeyF3, tea.KeyF4, tea.KeyF5, tea.KeyF6, tea.KeyF7, tea.KeyF8,
+		tea.KeyEnter, tea.KeyTab, tea.KeyEscape, tea.KeySpace, tea.KeyBackspace, tea.KeyDelete,
+		tea.KeyUp, tea.KeyDown, tea.KeyLeft, tea.KeyRight,
+		tea.KeyHome, tea.KeyEnd, tea.KeyPgUp, tea.KeyPgDown,
+		tea.KeyF1, tea.KeyF2, tea.KeyF3, tea.KeyF4, tea.KeyF5, tea.KeyF6, tea.KeyF7, tea.KeyF8,
 	} {
 		if (tea.Key{Code: code}).String() == name {
 			key.Code = code
@@ -243,9 +277,26 @@ func (v *visit) sees(texts ...string) *visit {
 	return v
 }
 
+// isIdle reports whether no screen has a read under way, and no write is left.
+func (v *visit) isIdle() bool {
+	reading := func(l *layer) bool { return l.isReading(screen.Awaited) || l.isReading(screen.Background) }
+	return !v.isWaiting() && !slices.ContainsFunc(v.stack, reading)
+}
+
+func (v *visit) idles() *visit {
+	v.Helper()
+	return v.until("idleness", v.isIdle)
+}
+
+// seesNo holds only once the program is idle, since what hasn't loaded yet would always be absent.
 func (v *visit) seesNo(text string) *visit {
 	v.Helper()
-	return v.until("no "+text, func() bool { return !strings.Contains(v.shown(), text) })
+	return v.until("no "+text, func() bool { return v.isIdle() && !strings.Contains(v.shown(), text) })
+}
+
+func (v *visit) ends() *visit {
+	v.Helper()
+	return v.until("the end", func() bool { return v.quit })
 }
 
 // holds reports whether some file under a folder has a text in it.

@@ -103,6 +103,6 @@ func (a *app) printHit(hit blog.Hit, query model.Query) {
 	a.print(row)
 	if hit.Passage != "" {
 		passage := text.Truncate(text.Clean(hit.Passage), 100)
-		a.print(text.Spaces(12) + posts.Marked(t, text.Plain(passage, ""), query).String())
+		a.print(text.Spaces(12) + posts.Highlighted(t, text.Plain(passage, ""), query).String())
 	}
 }

@@ -58,12 +58,12 @@ func (a *app) open(ctx context.Context, route screen.Route) error {
 			return err
 		}
 	}
-	env := screen.Env{Blog: b, History: h, Speller: ui.SpellerFor(a.config), Operator: operator, Keys: bindings}
+	env := screen.Env{Blog: b, History: h, Speller: ui.SpellerFor(a.config), Operator: operator, KeyMap: bindings}
 	model := ui.New(env, a.config.Theme, route)
 	_, err = tea.NewProgram(model, tea.WithContext(ctx), tea.WithFPS(120)).Run()
-	model.Shutdown()
+	failed := model.Shutdown()
 	a.opened = append(a.opened, operator.Store)
-	return cmp.Or(model.Aborted, ctx.Err(), err)
+	return cmp.Or(failed, ctx.Err(), err)
 }
 
 // theme is for output outside the interface, where the terminal can't be asked.

@@ -1,14 +1,13 @@
-// Package keys names everything that a key can do. Dispatch, hints, the help
-// screen, rebinding and the docs all come from the one table in actions.go.
+// Package keys names everything that a key can do. Dispatch, hints, the list
+// of keys, rebinding and the docs all come from the one table in actions.go.
 package keys
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 )
 
@@ -29,11 +28,11 @@ type Group struct {
 	Actions     []*Action
 }
 
-// Action is something that a key does.
+// Action is something that a key does. It is also the message that a screen gets for that key.
 type Action struct {
 	Name, Help string
 	Role       Role
-	defaults   []string
+	defaults   key.Binding
 }
 
 // Groups are all there are, in the order of the docs.
@@ -46,132 +45,118 @@ func group(name, title string) *Group {
 }
 
 func (g *Group) add(role Role, name, help string, keys ...string) *Action {
-	a := &Action{name, help, role, keys}
+	a := &Action{Name: name, Help: help, Role: role, defaults: key.NewBinding(key.WithKeys(keys...))}
 	g.Actions = append(g.Actions, a)
 	return a
 }
 
-// Hint is the action's name as the status row shows it.
-func (a *Action) Hint() string { return strings.ReplaceAll(a.Name, "_", " ") }
-
-// Map holds the keys that the user has rebound. The zero Map has the defaults.
-type Map struct{ rebound map[*Action][]string }
-
-// Rebind returns a Map with the keys that the config gives, by group and action.
-func Rebind(config map[string]map[string][]string) (Map, error) {
-	m := Map{map[*Action][]string{}}
-	for _, groupName := range slices.Sorted(maps.Keys(config)) {
-		g := slices.IndexFunc(Groups, func(g *Group) bool { return g.Name == groupName })
-		if g < 0 {
-			return m, fmt.Errorf("there is no group of keys called %q", groupName)
-		}
-		actions, taken := Groups[g].Actions, map[string]string{}
-		for _, name := range slices.Sorted(maps.Keys(config[groupName])) {
-			a := slices.IndexFunc(actions, func(a *Action) bool { return a.Name == name })
-			if a < 0 {
-				return m, fmt.Errorf("keys.%s has no action %q", groupName, name)
-			}
-			m.rebound[actions[a]] = []string{}
-			for _, written := range config[groupName][name] {
-				key, ok := normal(written)
-				if !ok {
-					return m, fmt.Errorf("keys.%s.%s: %q is no key; write it as in ctrl+s, alt+up or f2", groupName, name, written)
-				}
-				if other, ok := taken[key]; ok && other != name {
-					return m, fmt.Errorf("keys.%s gives %s to both %s and %s", groupName, key, other, name)
-				}
-				taken[key], m.rebound[actions[a]] = name, append(m.rebound[actions[a]], key)
-			}
-		}
-	}
-	return m, nil
-}
-
-var namedKeys = strings.Fields(`enter tab esc space backspace delete insert up down left right home end pgup pgdown
-	f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12`)
-
-// normal returns a key as Bubble Tea spells it.
-func normal(written string) (string, bool) {
-	if utf8.RuneCountInString(written) == 1 {
-		return strings.Replace(written, " ", "space", 1), true
-	}
-	parts := strings.Split(strings.ToLower(strings.ReplaceAll(written, " ", "")), "+")
-	key, modifiers := parts[len(parts)-1], ""
-	for _, modifier := range []string{"ctrl", "alt", "shift", "super"} {
-		if slices.Contains(parts[:len(parts)-1], modifier) {
-			modifiers += modifier + "+"
-		}
-	}
-	known := utf8.RuneCountInString(key) == 1 || slices.Contains(namedKeys, key)
-	return modifiers + key, known && strings.Count(modifiers, "+") == len(parts)-1
-}
+// Has reports whether an action is one of the group's.
+func (g *Group) Has(a *Action) bool { return slices.Contains(g.Actions, a) }
 
 // Scope is the keys that are in force.
 type Scope struct {
 	// Groups come in the order in which they get a key.
 	Groups []*Group
-	// Hints are the actions worth a place in the status row.
+	// Hints are the actions to name in the status row.
 	Hints []*Action
 	// Typing leaves the keys that make text to a field.
 	Typing bool
+	// AsksBeforeQuit sends Quit to the screen, which is otherwise just closed.
+	AsksBeforeQuit bool
 }
 
-// Binding is an action with the keys that reach it.
-type Binding struct {
-	*Action
-	Group *Group
-	Keys  []string
+// Equal reports whether two scopes have the same keys and hints.
+func (s Scope) Equal(other Scope) bool {
+	return s.Typing == other.Typing && slices.Equal(s.Groups, other.Groups) && slices.Equal(s.Hints, other.Hints)
 }
+
+// Map holds the keys that the user has rebound. The zero Map has the defaults.
+type Map struct{ rebound map[*Action]key.Binding }
 
 // Keys returns an action's keys, whichever scope is in force.
 func (m Map) Keys(a *Action) []string {
-	if keys, ok := m.rebound[a]; ok {
-		return keys
+	if binding, ok := m.rebound[a]; ok {
+		return binding.Keys()
 	}
-	return a.defaults
+	return a.defaults.Keys()
 }
 
 // Key returns the key to name when a text mentions an action.
-func (m Map) Key(a *Action) string { return append(slices.Clip(m.Keys(a)), "(no key)")[0] }
+func (m Map) Key(a *Action) string {
+	keys := m.Keys(a)
+	if len(keys) == 0 {
+		return "(no key)"
+	}
+	return keys[0]
+}
+
+// keyName is a key as Bubble Tea spells it.
+type keyName string
+
+func (k keyName) String() string { return string(k) }
 
 // Match returns the action that a key stands for, or nil. The user's own bindings come first.
 func (m Map) Match(press tea.KeyPressMsg, scope Scope, role Role) *Action {
-	return m.match(press.String(), scope, role)
+	return m.match(keyName(press.String()), scope, role)
 }
 
-func (m Map) match(key string, scope Scope, role Role) (found *Action) {
-	if scope.Typing && (key == "space" || utf8.RuneCountInString(key) == 1) {
+func (m Map) match(name keyName, scope Scope, role Role) *Action {
+	makesText := name == "space" || utf8.RuneCountInString(string(name)) == 1
+	if scope.Typing && makesText {
 		return nil
 	}
+	var byDefault *Action
 	for _, g := range scope.Groups {
 		for _, a := range g.Actions {
 			if a.Role > role {
 				continue
 			}
-			if keys, rebound := m.rebound[a]; rebound && slices.Contains(keys, key) {
+			binding, rebound := m.rebound[a]
+			if rebound && key.Matches(name, binding) {
 				return a
-			} else if !rebound && found == nil && slices.Contains(a.defaults, key) {
-				found = a
+			}
+			if !rebound && byDefault == nil && key.Matches(name, a.defaults) {
+				byDefault = a
 			}
 		}
 	}
-	return found
+	return byDefault
 }
 
-// Reaching returns those of an action's keys that reach it in a scope.
-func (m Map) Reaching(a *Action, scope Scope, role Role) []string {
-	return slices.DeleteFunc(slices.Clone(m.Keys(a)), func(key string) bool { return m.match(key, scope, role) != a })
+// reaching returns those of an action's keys that no other action takes in a scope.
+func (m Map) reaching(a *Action, scope Scope, role Role) []string {
+	taken := func(name string) bool { return m.match(keyName(name), scope, role) != a }
+	return slices.DeleteFunc(slices.Clone(m.Keys(a)), taken)
 }
 
-// Bindings returns all that can be done in a scope.
-func (m Map) Bindings(scope Scope, role Role) []Binding {
-	var bindings []Binding
+var shortNames = strings.NewReplacer("ctrl+", "^", "left", "←", "right", "→")
+
+// Hint returns an action as the status row names it. The binding is disabled if no key reaches the action.
+func (m Map) Hint(a *Action, scope Scope, role Role) key.Binding {
+	keys := m.reaching(a, scope, role)
+	if len(keys) == 0 {
+		return key.NewBinding(key.WithDisabled())
+	}
+	words := strings.ReplaceAll(a.Name, "_", " ")
+	return key.NewBinding(key.WithKeys(keys...), key.WithHelp(shortNames.Replace(keys[0]), words))
+}
+
+// Available is an action that can be done in a scope, with the keys that reach it there.
+type Available struct {
+	*Action
+	Keys []string
+}
+
+// Available returns all that can be done in a scope, including what the user has left without a key.
+func (m Map) Available(scope Scope, role Role) []Available {
+	var all []Available
 	for _, g := range scope.Groups {
 		for _, a := range g.Actions {
-			if reaching := m.Reaching(a, scope, role); a.Role <= role && (len(reaching) > 0 || len(m.Keys(a)) == 0) {
-				bindings = append(bindings, Binding{a, g, reaching})
+			keys := m.reaching(a, scope, role)
+			if a.Role <= role && (len(keys) > 0 || len(m.Keys(a)) == 0) {
+				all = append(all, Available{Action: a, Keys: keys})
 			}
 		}
 	}
-	return bindings
+	return all
 }

@@ -13,13 +13,11 @@ import (
 	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/theme"
-	"billet/ui/widgets/markdown"
 )
 
 // Env is all that the screens may use. What a visitor may not, isn't in it.
+// Only the root changes it, so work that runs off the loop takes what it needs first.
 type Env struct {
-	Shell
-
 	Blog *blog.Blog
 	// History is nil for a guest.
 	History *history.History
@@ -27,40 +25,15 @@ type Env struct {
 	Speller Speller
 	// Operator is nil for a visitor.
 	Operator *Operator
-
-	Theme *theme.Theme
-	Keys  keys.Map
-	// Cells is how this terminal counts the width of text.
-	Cells ansi.Method
-
 	// Shared says that the blog has accounts.
 	Shared bool
-	// Writes counts changes to the blog, so that a screen can tell when it is stale.
-	Writes int
-	// Places remembers how far each post was read, by its id.
-	Places map[string]markdown.Place
-	// Clip is what was last copied.
-	Clip string
-}
 
-// Shell is the root model, as screens see it. Its methods take effect at once,
-// so that the very next key goes to the right screen.
-type Shell interface {
-	Go(Route)
-	// Push shows a screen that the caller has made, such as a dialog.
-	Push(Screen)
-	Close(*Base)
-	// Abort closes a screen that couldn't open, and says why.
-	Abort(*Base, error)
-	Quit()
-	// Do runs a command.
-	Do(tea.Cmd)
-	// Finally does work off the loop, and finishes it even if the program ends first.
-	Finally(func())
-	// Notify says something in the status row until the next key, and clears any error.
-	Notify(string)
-	// Fail shows an error until it is dismissed.
-	Fail(error)
+	// Width and Height are the room that a screen has, in cells.
+	Width, Height int
+	Theme         *theme.Theme
+	KeyMap        keys.Map
+	// Cells is how this terminal counts the width of text.
+	Cells ansi.Method
 }
 
 // Speller checks words in a language; "" is the author's usual one.
@@ -138,31 +111,4 @@ func (e *Env) Role() keys.Role {
 }
 
 // Key names an action's key, to mention in a text.
-func (e *Env) Key(a *keys.Action) string { return e.Keys.Key(a) }
-
-// Copy puts text on the clipboard: the terminal's, which also works over SSH,
-// and the machine's, for terminals that don't allow that.
-func (e *Env) Copy(text string) {
-	e.Clip = text
-	e.Do(tea.SetClipboard(text))
-	if e.Operator != nil {
-		desktop := e.Operator.Desktop
-		e.Do(func() tea.Msg { _ = desktop.Copy(text); return nil })
-	}
-}
-
-// Paste sends the clipboard to the screen in front, as a terminal's paste would come.
-func (e *Env) Paste() {
-	clip, operator := e.Clip, e.Operator
-	e.Do(func() tea.Msg {
-		if operator != nil {
-			if text, err := operator.Desktop.Paste(); err == nil && text != "" {
-				clip = text
-			}
-		}
-		if clip == "" {
-			return tea.ReadClipboard() // few terminals answer, and some ask the user first
-		}
-		return tea.PasteMsg{Content: clip}
-	})
-}
+func (e *Env) Key(a *keys.Action) string { return e.KeyMap.Key(a) }

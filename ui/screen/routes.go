@@ -1,18 +1,16 @@
 package screen
 
 import (
-	"context"
+	tea "charm.land/bubbletea/v2"
 
-	"billet/internal/config"
 	"billet/internal/folder"
 	"billet/internal/history"
 	"billet/model"
-	"billet/storage"
 	"billet/storage/blog"
 )
 
-// Route asks the root model for a screen, so that no screen imports another.
-type Route interface{ route() }
+// Route names a screen, so that no screen imports another. The root's routes.go makes the screen.
+type Route interface{ isRoute() }
 
 // ToFeed lists posts.
 type ToFeed struct {
@@ -23,15 +21,17 @@ type ToFeed struct {
 	Friends bool
 }
 
-// ToReader opens a post.
+// ToReader opens a post. It answers ReaderMoved whenever it goes on to another.
 type ToReader struct {
 	Slug string
-	// Filter is the list in which next and previous move, and Moved is told when they do.
+	// Filter is the list in which next and previous move.
 	Filter blog.Filter
-	Moved  func(model.Head)
-	// Query is what to mark, if a search led here.
+	// Query is what to highlight, if a search led here.
 	Query model.Query
 }
+
+// ReaderMoved names the post that the reader shows now.
+type ReaderMoved struct{ PostID string }
 
 // ToEditor opens the post with a slug, or else the text of Start or of Left.
 type ToEditor struct {
@@ -48,109 +48,108 @@ type ToConflict struct {
 	Theirs *model.Post
 	// Names head the two columns, if "yours" and "theirs" won't do.
 	MineName, TheirsName string
-	// Keep is nil if the two are only to be looked at.
-	Keep func(mine, theirs bool)
+	// Answers is nil if the two are only to be looked at.
+	Answers *ConflictAnswers
 }
+
+// ConflictAnswers has the message for each choice. None is for going back, and may be nil.
+type ConflictAnswers struct{ Mine, Theirs, Both, None tea.Msg }
 
 // ToHistory lists the versions of a post, or without an id all posts that have any.
 type ToHistory struct {
 	PostID string
-	// Restore takes the chosen version. Without it, an editor opens.
-	Restore func(model.Post)
+	// Choose makes it answer VersionChosen, where it would otherwise open an editor.
+	Choose bool
 }
 
-// ToTags, ToSearch and ToSettings open those screens.
-type (
-	ToTags     struct{}
-	ToSearch   struct{}
-	ToSettings struct{}
-)
+// VersionChosen is the answer of ToHistory.
+type VersionChosen struct{ Post model.Post }
 
-// ToImport asks for a folder to import.
-type ToImport struct{}
+// ToAlbums lists an author's albums, or without a handle those of all friends.
+type ToAlbums struct {
+	Handle string
+	// Choose makes it answer PhotoChosen when a photo is opened.
+	Choose bool
+}
 
-// ToSync lets the operator settle what a sync couldn't.
-type ToSync struct{ Conflicts []folder.Conflict }
+// PhotoChosen is the answer of ToAlbums.
+type PhotoChosen struct {
+	Album model.Album
+	Photo model.Photo
+}
 
-// ToCompare and ToSideBySide hold stores against each other, and ToTransfer
-// copies, compares or moves the blog in use to the store with a name.
-type (
-	ToCompare    struct{}
-	ToSideBySide struct{ Other string }
-	ToTransfer   struct {
-		Kind  Transfer
-		Other string
-		// Then follows a move, or a copy that was agreed to already.
-		Then func()
-	}
-)
-
-// Transfer is something that is done with two stores.
-type Transfer string
-
-const (
-	Copy Transfer = "Copy"
-	Diff Transfer = "Diff"
-	Move Transfer = "Move"
-)
+// ToPicture shows the image that a link in a post leads to.
+type ToPicture struct {
+	Post model.Post
+	Link string
+}
 
 // ToThread shows the comments on a post, or a wall.
 type ToThread struct {
 	Thread blog.Thread
-	// Left is a note that wasn't sent.
+	// Left is a comment that wasn't sent.
 	Left *history.Left
 }
 
-// ToPicture shows an image.
-type ToPicture struct {
-	Title string
-	Fetch func(context.Context) ([]byte, error)
+// ToTransfer does something with the store in use and the one with a name.
+type ToTransfer struct {
+	Kind  Transfer
+	Other string
+	// Done is the answer after a move or a copy. A copy that has one was agreed to already.
+	Done tea.Msg
 }
 
-func (ToPicture) route() {}
+// Transfer is something that is done with two stores.
+type Transfer int
 
-// ToProfile shows an author, and ToAlbums their albums; without a handle, those of all friends.
+const (
+	CopyBlog Transfer = iota
+	DiffBlog
+	MoveBlog
+)
+
 type (
+	// ToTags lists the tags.
+	ToTags struct{}
+	// ToSearch finds posts.
+	ToSearch struct{}
+	// ToProfile shows an author.
 	ToProfile struct{ Handle string }
-	ToAlbums  struct {
-		Handle string
-		// Choose, if set, takes the photo that is opened.
-		Choose func(model.Album, model.Photo)
-	}
-)
-
-// ToPeople lists the authors, and ToInbox what is unread.
-type (
+	// ToPeople lists all authors, or the friends of one.
 	ToPeople struct{ FriendsOf string }
-	ToInbox  struct{}
+	// ToInbox lists what is unread.
+	ToInbox struct{}
+	// ToUnsaved offers back the text that was left unsaved.
+	ToUnsaved struct{}
+	// ToSettings lists the stores and preferences.
+	ToSettings struct{}
+	// ToImport asks for a folder to import.
+	ToImport struct{}
+	// ToSync lets the operator settle what a sync couldn't.
+	ToSync struct{ Conflicts []folder.Conflict }
+	// ToCompare measures stores against each other.
+	ToCompare struct{}
+	// ToSideBySide browses the store with a name beside the one in use.
+	ToSideBySide struct{ Other string }
 )
 
-// ToStore starts afresh on a store, as an author.
-type ToStore struct {
-	Store  *storage.Store
-	Author string
-}
-
-// ToConfig puts changed settings into force.
-type ToConfig struct{ Config config.Config }
-
-func (ToFeed) route()       {}
-func (ToReader) route()     {}
-func (ToEditor) route()     {}
-func (ToConflict) route()   {}
-func (ToHistory) route()    {}
-func (ToTags) route()       {}
-func (ToSearch) route()     {}
-func (ToSettings) route()   {}
-func (ToStore) route()      {}
-func (ToConfig) route()     {}
-func (ToImport) route()     {}
-func (ToSync) route()       {}
-func (ToCompare) route()    {}
-func (ToSideBySide) route() {}
-func (ToTransfer) route()   {}
-func (ToThread) route()     {}
-func (ToProfile) route()    {}
-func (ToAlbums) route()     {}
-func (ToPeople) route()     {}
-func (ToInbox) route()      {}
+func (ToFeed) isRoute()       {}
+func (ToReader) isRoute()     {}
+func (ToEditor) isRoute()     {}
+func (ToConflict) isRoute()   {}
+func (ToHistory) isRoute()    {}
+func (ToAlbums) isRoute()     {}
+func (ToPicture) isRoute()    {}
+func (ToThread) isRoute()     {}
+func (ToTransfer) isRoute()   {}
+func (ToTags) isRoute()       {}
+func (ToSearch) isRoute()     {}
+func (ToProfile) isRoute()    {}
+func (ToPeople) isRoute()     {}
+func (ToInbox) isRoute()      {}
+func (ToUnsaved) isRoute()    {}
+func (ToSettings) isRoute()   {}
+func (ToImport) isRoute()     {}
+func (ToSync) isRoute()       {}
+func (ToCompare) isRoute()    {}
+func (ToSideBySide) isRoute() {}

@@ -1,32 +1,30 @@
-// Package screen is what the root model and the screens agree on. A screen
-// gets all that it may use from its Env, and reaches others by Route.
+// Package screen is what the root model and the screens agree on. A screen gets
+// messages, changes only itself, and returns commands for the root to carry out.
 package screen
 
 import (
-	"context"
-
 	tea "charm.land/bubbletea/v2"
 
-	"billet/storage/blog"
 	"billet/ui/keys"
 )
 
-// Screen is one screen. Its methods run in the Elm loop, so they never wait:
-// I/O goes through Run. Base has a default for all but View.
+// Screen is one screen or dialog. Its methods run in the Elm loop, so they never wait.
 type Screen interface {
-	Core() *Base
-	// Show is called when the screen comes to the front, first or again.
-	Show()
-	// Layout is called when its size or the theme has changed.
-	Layout()
-	Scope() keys.Scope
-	// Act does what a key stands for. Of Back and Quit, it reports whether the
-	// screen has taken it over.
-	Act(*keys.Action) bool
-	// Input gets text that is typed or pasted, and the mouse.
-	Input(tea.Msg)
+	// Init is called once, when the screen opens.
+	Init() Cmd
+	// Update gets the messages below, the *keys.Action that a key stands for,
+	// any other key, paste or mouse message, and the replies to its own commands.
+	Update(tea.Msg) Cmd
+	// View changes nothing.
 	View() View
-	Close()
+	// Keys says which keys are in force now.
+	Keys() keys.Scope
+}
+
+// Overlay is a screen that is drawn over the one below it, and closes with the one that opened it.
+type Overlay interface {
+	Screen
+	IsOverlay()
 }
 
 // View is what a screen shows.
@@ -40,37 +38,16 @@ type View struct {
 	Bare            bool
 }
 
-// Base is the part that all screens share.
-type Base struct {
-	*Env
-	// Blog is the one that the screen was opened on, whichever is in use by now.
-	Blog          *blog.Blog
-	Width, Height int
-	// Overlay screens are drawn over the one below.
-	Overlay bool
-
-	life context.Context
-	end  context.CancelFunc
-}
-
-// NewBase starts a screen's life.
-func NewBase(env *Env) Base {
-	life, end := context.WithCancel(context.Background())
-	return Base{Env: env, Blog: env.Blog, life: life, end: end}
-}
-
-// End cancels the screen's work, and drops the replies that are still to come.
-func (b *Base) End() { b.end() }
-
-// Leave closes the screen.
-func (b *Base) Leave() { b.Shell.Close(b) }
-
-// The defaults of Screen.
-
-func (b *Base) Core() *Base           { return b }
-func (b *Base) Show()                 {}
-func (b *Base) Layout()               {}
-func (b *Base) Scope() keys.Scope     { return keys.Scope{} }
-func (b *Base) Act(*keys.Action) bool { return false }
-func (b *Base) Input(tea.Msg)         {}
-func (b *Base) Close()                {}
+// The messages that the root sends. A hidden screen gets Resized and BlogChanged when it shows again.
+type (
+	// Resized says that the size or the theme in Env has changed.
+	Resized struct{}
+	// BlogChanged says that a write has ended, so that what was read before it may be out of date.
+	BlogChanged struct{}
+	// Covered says that another screen is in front now.
+	Covered struct{}
+	// Uncovered says that the screen is in front again.
+	Uncovered struct{}
+	// Closed is a screen's last message. It can still ask for writes, but for no reads.
+	Closed struct{}
+)

@@ -63,8 +63,17 @@ func build(p Palette) *Theme {
 	}
 	t := &Theme{
 		Palette: p,
-		Accent:  fore(p.Accent), Faint: fore(p.Faint), Rule: fore(p.Rule), Good: fore(p.Good), Bad: fore(p.Bad), Code: fore(p.Literal),
-		Title: text.Bold + fore(p.Accent), Badge: back(p.Accent) + fore(p.Ink), Selected: text.Reverse,
+		Accent: fore(
+			p.Accent,
+		),
+		Faint:    fore(p.Faint),
+		Rule:     fore(p.Rule),
+		Good:     fore(p.Good),
+		Bad:      fore(p.Bad),
+		Code:     fore(p.Literal),
+		Title:    text.Bold + fore(p.Accent),
+		Badge:    back(p.Accent) + fore(p.Ink),
+		Selected: text.Reverse,
 		Found:    fore(p.Accent) + text.Reverse,
 		Misspelt: text.Underline + text.Style(ansi.Style{}.UnderlineColor(lipgloss.Color(p.Bad)).String()),
 	}

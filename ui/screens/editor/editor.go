@@ -3,132 +3,139 @@ package editor
 
 import (
 	"context"
-	"errors"
 
 	tea "charm.land/bubbletea/v2"
 
 	"billet/internal/history"
-	"billet/internal/postfile"
 	"billet/model"
-	"billet/storage"
 	"billet/storage/blog"
 	"billet/ui/keys"
 	"billet/ui/screen"
-	"billet/ui/widgets/autosave"
+	"billet/ui/widgets/dialog"
+	"billet/ui/widgets/posts"
 	"billet/ui/widgets/textarea"
 )
 
 type editor struct {
-	screen.Base
+	*screen.Env
 	route screen.ToEditor
 
-	// edit is the text as it was last loaded or saved.
-	edit blog.Edit
-	// fresh is set while even that text isn't in the store.
-	fresh bool
-	// savedAt is what changes() was then.
-	savedAt int
-	// mayHaveImages is set once some may be stored for the post, which a post that is never saved gives up.
+	// base is the post as it was last loaded or saved.
+	base blog.Edit
+	// baseUnsaved is set while even that isn't known to be in the store.
+	baseUnsaved bool
+	// savedChanges is what changes() was at the time of base.
+	savedChanges int
+	// mayHaveImages is set once some may be stored for the post. A post that is never saved gives them up.
 	mayHaveImages bool
-	// unanswered are the saves since then that failed, but may have arrived.
-	unanswered []blog.Edit
 
 	fields
 	body *textarea.Model
 	// focusMode shows only the body.
 	focusMode bool
+	layout    layout
 
-	ready bool
-	// early holds the keys that came before the post did.
-	early []func()
+	// ready is set once the post has loaded, and typedAhead holds what came before that.
+	ready      bool
+	typedAhead []tea.Msg
+	loading    screen.Task
 
-	loading, saving screen.Task
-	keeper          *autosave.Keeper
-	// handed is the file that another editor was last given, if any.
-	handed *handed
-	finder
-	preview
-	spelling
+	saving   saving
+	chain    *saveChain
+	autosave *posts.Autosave
+	// file is what another editor was last given, if anything.
+	file     *externalFile
+	finder   finder
+	preview  preview
+	spelling spelling
+	browsing screen.Task
 }
 
 // New returns an editor.
 func New(env *screen.Env, to screen.ToEditor) screen.Screen {
-	e := &editor{Base: screen.NewBase(env), route: to, fields: newFields(env), body: textarea.New(env)}
-	e.body.Markdown, e.body.Placeholder = true, "Write in Markdown."
-	e.keeper, e.preview.on = autosave.New(&e.Base, e.state, e.text), true
+	e := &editor{Env: env, route: to, fields: newFields(env), body: textarea.New(env), chain: &saveChain{}}
+	e.body.Markdown = true
+	e.body.Placeholder = "Write in Markdown."
+	e.autosave = posts.NewAutosave(env, e)
+	e.finder = newFinder(env)
+	e.preview.on = true
 	return e
 }
 
-func (e *editor) Show() {
-	switch to, b := e.route, e.Blog; {
-	case e.ready || e.loading.Busy():
-	case to.Left != nil:
-		e.restore(*to.Left)
-	case to.Start != nil:
-		e.start(*to.Start, to.Start.Post.Body != "")
-	case to.Slug == "":
-		e.start(blog.Edit{Post: model.NewPost()}, false)
+func (e *editor) Init() screen.Cmd {
+	cmd := e.load()
+	return screen.Batch(cmd, e.followChanges())
+}
+
+func (e *editor) Update(msg tea.Msg) screen.Cmd {
+	switch msg.(type) {
+	case screen.Closed:
+		return e.close()
+	case spellingDue: // following that up would set its timer again, for ever
+		return e.checkSpelling()
+	}
+	cmd := e.handle(msg)
+	return screen.Batch(cmd, e.followChanges())
+}
+
+// followChanges brings the layout, the autosave, the preview and the spelling up to date with the text.
+func (e *editor) followChanges() screen.Cmd {
+	if !e.ready {
+		return nil
+	}
+	e.arrange()
+	return screen.Batch(e.autosave.Soon(), e.previewSoon(), e.spellSoon())
+}
+
+func (e *editor) handle(msg tea.Msg) screen.Cmd {
+	switch msg := msg.(type) {
+	case *keys.Action, tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
+		return e.input(msg)
+	case postLoaded:
+		return e.loaded(msg)
+	case tagsLoaded:
+		e.tagsInUse = msg.tags
+	case posts.AutosaveMsg:
+		return e.autosave.Update(msg)
+
+	case saveWanted:
+		return e.save(msg.request)
+	case saveEnded:
+		return e.saveEnded(msg)
+	case questionAnswered:
+		return e.answerQuestion(msg)
+	case theirsLoaded:
+		return e.takeTheirs(msg)
+	case keepWanted:
+		return e.autosave.Now(textKept(msg))
+	case textKept:
+		return msg.then.cmd()
+	case discardWanted:
+		return e.discard(msg.then)
+	case dialog.WriteConfirmed:
+		return screen.Enqueue{Write: msg.Write}
+	case posts.Deleted:
+		return e.leaveDeleted()
+
+	case screen.VersionChosen:
+		e.replaceText(msg.Post)
+	case screen.PhotoChosen:
+		return e.copyPhoto(msg)
+	case photoCopied:
+		e.insertPhoto(msg)
+	case browserOpened:
+		return msg.tell()
+
+	case previewDue:
+		return e.renderPreview()
+	case previewRendered:
+		e.preview.rendered = msg
+	case spellingChecked, suggestionsLoaded, suggestionPicked, wordAccepted:
+		return e.updateSpelling(msg)
 	default:
-		screen.Run(&e.Base, &e.loading, func(ctx context.Context) (blog.Edit, error) { return b.Edit(ctx, to.Slug) }, func(edit blog.Edit, err error) {
-			if err != nil {
-				e.Abort(&e.Base, err)
-			} else {
-				e.start(edit, false)
-			}
-		})
+		return e.updateExternal(msg)
 	}
-}
-
-// restore starts with text that was left unsaved.
-func (e *editor) restore(left history.Left) {
-	if left.BySlug {
-		e.findPost(left)
-		return
-	}
-	e.keeper.Slot = left.Slot
-	e.start(left.Edit, true)
-	if left.Date != "" {
-		e.date.SetText(left.Date)
-	}
-}
-
-// findPost restores text as an edit of the author's post with its slug, or else as a new post.
-func (e *editor) findPost(left history.Left) {
-	b, slug := e.Blog, left.Edit.Slug
-	find := func(ctx context.Context) (blog.Edit, error) { return b.Edit(ctx, slug) }
-	screen.Run(&e.Base, &e.loading, find, func(stored blog.Edit, err error) {
-		switch text := left.Edit.Post; {
-		case err == nil:
-			file := postfile.File{Post: text, HasMatter: text.Slug+text.Title != ""}
-			left.Edit = stored
-			left.Edit.Post = file.Instead(stored.Post)
-		case errors.Is(err, storage.ErrNotFound), errors.Is(err, storage.ErrDenied):
-			left.Edit.Slug = ""
-		default:
-			e.Abort(&e.Base, err)
-			return
-		}
-		left.BySlug = false
-		e.restore(left)
-	})
-}
-
-func (e *editor) start(edit blog.Edit, fresh bool) {
-	e.edit, e.fresh, e.ready, e.mayHaveImages = edit, fresh, true, fresh
-	e.fill(edit.Post, (*textarea.Model).Reset)
-	if edit.Post.Title != "" || edit.Post.Body != "" {
-		e.header.Focus = inBody
-	}
-	e.savedAt = e.changes()
-	e.loadTags()
-	e.Layout()
-	for _, replay := range e.early {
-		replay()
-	}
-	if e.Operator != nil && e.Operator.Config.Editor == "external" && !fresh && e.early == nil {
-		e.handOver()
-	}
-	e.early = nil
+	return nil
 }
 
 // changes grows whenever anything is typed.
@@ -140,170 +147,47 @@ func (e *editor) changes() int {
 	return n
 }
 
-func (e *editor) dirty() bool { return e.fresh || e.changes() != e.savedAt }
+// dirty reports whether anything was typed that isn't saved.
+func (e *editor) dirty() bool { return e.baseUnsaved || e.changes() != e.savedChanges }
 
-// state is what the keeper goes by. Both parts only grow.
-func (e *editor) state() int {
+// Version implements posts.Draft. Both counts only grow.
+func (e *editor) Version() int {
 	if !e.dirty() {
 		return 0
 	}
-	return 1 + e.changes() + e.savedAt
+	return 1 + e.changes() + e.savedChanges
 }
 
-// Layout also follows up on whatever a key has done.
-func (e *editor) Layout() {
-	if !e.ready {
-		return
-	}
-	e.arrange()
-	e.keeper.Soon()
-	e.previewSoon()
-	e.spellSoon()
-}
-
-func (e *editor) Scope() keys.Scope {
-	switch {
-	case e.finder.open:
-		return e.findScope()
-	case e.header.Focused() != nil:
-		return keys.Scope{
-			Groups: []*keys.Group{keys.Editor, keys.Form, keys.Field, keys.Text},
-			Hints:  []*keys.Action{keys.Save, keys.PublishText, keys.Details, keys.Back}, Typing: true,
-		}
-	}
-	return keys.Scope{
-		Groups: []*keys.Group{keys.Editor, keys.Text, keys.Field},
-		Hints:  []*keys.Action{keys.Save, keys.PublishText, keys.Back, keys.Preview, keys.Focus, keys.FindText}, Typing: true,
-	}
-}
-
-func (e *editor) Act(a *keys.Action) bool {
-	if !e.ready {
-		e.early = append(e.early, func() { e.Act(a) })
-		return a != keys.Back && a != keys.Quit
-	}
-	defer e.Layout()
-	if e.finder.open && e.findAct(a) {
-		return true
-	}
-	switch a {
-	case keys.Back:
-		if !e.body.Deselect() {
-			e.leave(e.Leave)
-		}
-	case keys.Quit:
-		e.leave(e.Quit)
-	case keys.Save:
-		e.save(nil)
-	case keys.PublishText:
-		e.confirmPublish()
-	case keys.DeleteText:
-		e.confirmDelete()
-	case keys.OldVersions:
-		e.Go(screen.ToHistory{PostID: e.edit.Post.ID, Restore: e.take})
-	case keys.External:
-		e.handOver()
-	case keys.Browser:
-		e.showInBrowser()
-	case keys.InsertPhoto:
-		e.insertPhoto()
-	case keys.Details:
-		e.toggleDetails()
-	case keys.FindText, keys.Replace:
-		e.openFinder(a == keys.Replace)
-	case keys.Preview:
-		e.togglePreview()
-	case keys.Focus:
-		e.focusMode, e.preview.alone, e.header.Focus = !e.focusMode, false, inBody
-	default:
-		if e.preview.alone = false; e.header.Focused() != nil {
-			return e.headerAct(a)
-		}
-		return e.bodyAct(a)
-	}
-	return true
-}
-
-func (e *editor) bodyAct(a *keys.Action) bool {
-	switch a {
-	case keys.NextField:
-		e.body.Indent(1)
-	case keys.LastField:
-		if !e.body.Indent(-1) {
-			e.toHeader()
-		}
-	case keys.RowUp:
-		if e.body.Cursor() == 0 {
-			e.toHeader()
-		}
-		e.body.Act(a)
-	case keys.Bold:
-		e.body.Surround("**")
-	case keys.Italic:
-		e.body.Surround("*")
-	case keys.Code:
-		e.body.Surround("`")
-	case keys.Link:
-		e.body.Link()
-	case keys.Spelling:
-		e.correct()
-	default:
-		return e.body.Act(a)
-	}
-	return true
-}
-
-func (e *editor) toHeader() {
-	if !e.focusMode {
-		e.header.Focus = len(e.header.Fields) - 1
-	}
-}
-
-func (e *editor) Input(msg tea.Msg) {
-	if !e.ready {
-		e.early = append(e.early, func() { e.Input(msg) })
-		return
-	}
-	defer e.Layout()
-	_, click := msg.(tea.MouseClickMsg)
-	switch _, mouse := msg.(tea.MouseMsg); {
-	case e.finder.open && e.finder.form.Input(msg):
-		e.findTyped()
-	case !e.focusMode && e.header.Input(msg):
-		e.finder.open = false
-	default:
-		if click {
-			e.header.Focus = inBody
-			e.closeFinder()
-		}
-		e.preview.alone = e.preview.alone && mouse
-		e.body.Input(msg, e.arrange().body)
-	}
-}
-
-// take replaces the text with another version, in a way that can be undone.
-func (e *editor) take(post model.Post) {
-	e.fill(post, (*textarea.Model).SetText)
-	e.Layout()
-}
-
-func (e *editor) Close() {
-	if left := e.route.Left; left != nil && !e.ready {
-		e.Finally(left.Slot.Close) // its text is to be offered again
-	}
-	if e.ready && !e.dirty() && e.edit.Post.Rev == "" && e.mayHaveImages {
-		edit, _ := e.current()
-		b := e.Blog
-		e.Finally(func() { _ = b.Images().Discard(context.Background(), edit.Post.Head) }) // or billet check finds them
-	}
-	e.keeper.Close()
-	e.release()
-}
-
-// unsaved is the text as the history keeps it.
-func (e *editor) unsaved() *history.Unsaved { return e.keeper.Text() }
-
-func (e *editor) text() history.Unsaved {
-	edit, _ := e.current()
+// Unsaved implements posts.Draft.
+func (e *editor) Unsaved() history.Unsaved {
+	edit, _ := e.current() // a bad date is kept as it was typed
 	return history.Unsaved{Edit: edit, Date: e.date.String()}
+}
+
+// replaceText puts another version in, in a way that can be undone.
+func (e *editor) replaceText(post model.Post) { e.fill(post, (*textarea.Model).SetText) }
+
+func (e *editor) close() screen.Cmd {
+	if !e.ready {
+		if e.route.Left != nil {
+			return posts.ReleaseSlot(e.route.Left.Slot)
+		}
+		return nil
+	}
+	if e.saving.state == sending {
+		return screen.Batch(e.autosave.CloseAfterWrites(e.chain.remainsOf(e.typed())), e.releaseFile())
+	}
+	return screen.Batch(e.autosave.Close(), e.releaseFile(), e.discardImages())
+}
+
+// discardImages removes those of a post that was given up before its first save.
+func (e *editor) discardImages() screen.Cmd {
+	if e.dirty() || e.base.Post.Rev != "" || !e.mayHaveImages {
+		return nil
+	}
+	edit, _ := e.current()
+	b := e.Blog
+	return screen.AfterWrites(func() {
+		_ = b.Images().Discard(context.Background(), edit.Post.Head) // or billet check finds them
+	})
 }

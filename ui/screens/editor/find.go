@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"sort"
 
+	tea "charm.land/bubbletea/v2"
+
 	"billet/model"
 	"billet/ui/keys"
+	"billet/ui/screen"
 	"billet/ui/text"
 	"billet/ui/widgets/form"
 )
@@ -15,75 +18,98 @@ type finder struct {
 	open                bool
 	form                form.Form
 	needle, replacement *form.Field
-	sought              string
+	// sought is what the body's matches are of.
+	sought string
+}
+
+func newFinder(env *screen.Env) finder {
+	return finder{needle: form.NewField(env, "Find", "", ""), replacement: form.NewField(env, "Replace", "", "")}
+}
+
+func (f *finder) replacing() bool { return len(f.form.Fields) > 1 }
+
+func (f *finder) hints() []*keys.Action {
+	if f.replacing() {
+		return []*keys.Action{keys.FindNext, keys.FindField, keys.ReplaceAll, keys.Back}
+	}
+	return []*keys.Action{keys.FindNext, keys.FindUp, keys.Back}
 }
 
 func (e *editor) openFinder(replacing bool) {
-	if e.needle == nil {
-		e.needle, e.replacement = form.NewField(e.Env, "Find", "", ""), form.NewField(e.Env, "Replace", "", "")
-	}
+	f := &e.finder
 	if selection := e.body.Selection(); selection.Start < selection.End && selection.End-selection.Start < 100 {
-		e.needle.Reset(e.body.Text(selection))
+		f.needle.Reset(e.body.Text(selection))
 	}
-	e.needle.Act(keys.SelectAll)
-	e.finder.open, e.finder.form, e.sought = true, form.Form{Fields: []*form.Field{e.needle}}, ""
-	if e.header.Focus, e.preview.alone = inBody, false; replacing {
-		e.finder.form.Fields = append(e.finder.form.Fields, e.replacement)
+	f.needle.SelectAll()
+	f.open = true
+	f.sought = ""
+	f.form = form.Form{Fields: []*form.Field{f.needle}}
+	if replacing {
+		f.form.Fields = append(f.form.Fields, f.replacement)
 	}
+	e.header.Focus = inBody
+	e.preview.alone = false
 	e.findTyped()
 }
 
-func (e *editor) closeFinder() { e.finder.open, e.body.Found = false, nil }
-
-func (e *editor) findScope() keys.Scope {
-	hints := []*keys.Action{keys.FindNext, keys.FindUp, keys.Back}
-	if len(e.finder.form.Fields) > 1 {
-		hints = []*keys.Action{keys.FindNext, keys.FindField, keys.ReplaceAll, keys.Back}
-	}
-	return keys.Scope{Groups: []*keys.Group{keys.Finding, keys.Field, keys.Editor}, Hints: hints, Typing: true}
+func (e *editor) closeFinder() {
+	e.finder.open = false
+	e.body.Found = nil
 }
 
-func (e *editor) findAct(a *keys.Action) bool {
-	selection, replacing := e.body.Selection(), len(e.finder.form.Fields) > 1
+// isForFinder reports whether the open bar takes an action. Any other closes it.
+func isForFinder(a *keys.Action) bool {
+	return a == keys.Back || keys.Finding.Has(a) || keys.Field.Has(a)
+}
+
+func (e *editor) findAction(a *keys.Action) screen.Cmd {
+	f, selection := &e.finder, e.body.Selection()
 	switch {
 	case a == keys.Back:
 		e.closeFinder()
 	case a == keys.FindField:
-		e.finder.form.Fields = []*form.Field{e.needle, e.replacement}
-		e.finder.form.Act(keys.FormNext)
-	case a == keys.ReplaceAll && replacing:
+		f.form.Fields = []*form.Field{f.needle, f.replacement}
+		return f.form.Update(keys.FormNext)
+	case a == keys.ReplaceAll && f.replacing():
 		n := len(e.body.Found)
-		e.body.ReplaceFound(e.replacement.String())
+		e.body.ReplaceFound(f.replacement.String())
 		e.closeFinder()
-		e.Notify("Replaced " + text.Count(n, "time"))
+		return screen.Notify("Replaced " + text.Count(n, "time"))
 	case a == keys.ReplaceAll:
-		e.needle.Act(keys.SelectAll)
-	case a == keys.FindNext && e.finder.form.Focused() == e.replacement && e.onMatch():
-		e.body.Insert(e.replacement.String())
-		e.body.Found = e.body.Find(e.sought)
+		f.needle.SelectAll()
+	case a == keys.FindNext && f.form.Focused() == f.replacement && e.onMatch():
+		e.body.Insert(f.replacement.String())
+		e.body.Found = e.body.Find(f.sought)
 		e.toMatch(e.matchFrom(e.body.Cursor()))
 	case a == keys.FindNext, a == keys.FindDown:
 		e.toMatch(e.matchFrom(selection.End))
 	case a == keys.FindUp:
 		e.toMatch(e.matchFrom(selection.Start) - 1)
-	case e.finder.form.Act(a):
-		e.findTyped()
 	default:
-		e.closeFinder()
-		return false
+		return e.updateFinder(a)
 	}
-	return true
+	return nil
+}
+
+func (e *editor) updateFinder(msg tea.Msg) screen.Cmd {
+	cmd := e.finder.form.Update(msg)
+	e.findTyped()
+	return cmd
 }
 
 func (e *editor) findTyped() {
-	if typed := e.needle.String(); typed != e.sought {
-		from := e.body.Selection().Start
-		e.sought, e.body.Found = typed, e.body.Find(typed)
-		e.body.Select(model.Span{Start: from, End: from})
-		e.toMatch(e.matchFrom(from))
+	needle := e.finder.needle.String()
+	if needle == e.finder.sought {
+		return
 	}
+	from := e.body.Selection().Start
+	e.finder.sought = needle
+	e.body.Found = e.body.Find(needle)
+	e.body.Select(model.Span{Start: from, End: from})
+	e.toMatch(e.matchFrom(from))
 }
 
+// matchFrom returns the index of the first match at or after an offset.
 func (e *editor) matchFrom(offset int) int {
 	return sort.Search(len(e.body.Found), func(i int) bool { return e.body.Found[i].Start >= offset })
 }

@@ -5,21 +5,38 @@ import (
 	"strings"
 
 	"billet/model"
+	"billet/storage/blog"
 	"billet/ui/screen"
 )
 
-// insertPhoto lets the author pick a photo from their albums.
-func (e *editor) insertPhoto() {
-	e.Go(screen.ToAlbums{Handle: e.Blog.Me(), Choose: func(album model.Album, photo model.Photo) {
-		blog, post := e.Blog, e.edit.Post.Head
-		post.Slug, e.mayHaveImages = e.edit.Slug, true
-		screen.Load(&e.Base, new(screen.Task), func(ctx context.Context) (string, error) {
-			return blog.Albums().CopyToPost(ctx, post, album.Name, photo.ID)
-		}, func(ref string) {
-			e.header.Focus = inBody
-			e.body.Insert("![" + strings.NewReplacer("[", "(", "]", ")").Replace(photo.Caption) + "](" + ref + ")")
-			e.Notify("The photo will be as public as the post")
-			e.Layout()
-		})
-	}})
+// copyPhoto is the write that gives a post its own copy of a photo from the author's albums.
+type copyPhoto struct {
+	Post  model.Head
+	Album string
+	Photo model.Photo
+}
+
+type photoCopied struct{ caption, ref string }
+
+func (e *editor) copyPhoto(chosen screen.PhotoChosen) screen.Cmd {
+	e.mayHaveImages = true
+	post := e.base.Post.Head
+	post.Slug = e.base.Slug
+	return screen.Enqueue{Write: copyPhoto{Post: post, Album: chosen.Album.Name, Photo: chosen.Photo}}
+}
+
+func (w copyPhoto) Describe() string { return "insert a photo from “" + w.Album + "”" }
+
+func (w copyPhoto) Apply(ctx context.Context, b *blog.Blog) screen.Outcome {
+	ref, err := b.Albums().CopyToPost(ctx, w.Post, w.Album, w.Photo.ID)
+	if err != nil {
+		return screen.Outcome{Err: err}
+	}
+	return screen.Outcome{Notice: "The photo will be as public as the post", Reply: photoCopied{w.Photo.Caption, ref}}
+}
+
+func (e *editor) insertPhoto(photo photoCopied) {
+	caption := strings.NewReplacer("[", "(", "]", ")").Replace(photo.caption)
+	e.header.Focus = inBody
+	e.body.Insert("![" + caption + "](" + photo.ref + ")")
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"billet/ui/screen"
 	"billet/ui/widgets/markdown"
 )
@@ -15,17 +17,25 @@ type preview struct {
 	// alone is how a narrow terminal shows it: in place of the text, until the next key.
 	alone bool
 
-	rows []string
-	// row is the one among them that shows the cursor's line.
-	row       int
-	shown     previewOf
+	rendered  previewRendered
 	rendering screen.Task
 }
 
-type previewOf struct {
+// previewKey is all that a rendering depends on.
+type previewKey struct {
 	changes, cursor, height int
 	options                 markdown.Options
 }
+
+type (
+	previewDue      struct{}
+	previewRendered struct {
+		key  previewKey
+		rows []string
+		// cursorRow is the one among them that shows the cursor's line.
+		cursorRow int
+	}
+)
 
 func (e *editor) togglePreview() {
 	if e.Width < screen.Wide || e.focusMode {
@@ -35,38 +45,35 @@ func (e *editor) togglePreview() {
 	}
 }
 
-func (e *editor) previewOf() previewOf {
-	return previewOf{e.body.Changes(), e.body.Cursor(), e.Height, markdown.Options{Theme: e.Theme, Width: e.arrange().previewWidth}}
+func (e *editor) previewKey() previewKey {
+	options := markdown.Options{Theme: e.Theme, Width: e.layout.previewWidth}
+	return previewKey{e.body.Changes(), e.body.Cursor(), e.Height, options}
 }
 
-func (e *editor) previewSoon() {
-	wanted := e.previewOf()
-	if wanted == e.shown || wanted.options.Width == 0 || e.rendering.Busy() {
-		return
+func (e *editor) previewSoon() screen.Cmd {
+	wanted, shown := e.previewKey(), e.preview.rendered.key
+	if wanted == shown || wanted.options.Width == 0 || e.preview.rendering.Busy() {
+		return nil
+	}
+	if wanted.options != shown.options {
+		return e.renderPreview()
 	}
 	// Longer texts take longer to parse, and are given longer between two renderings.
 	delay := 60*time.Millisecond + time.Duration(e.body.Len())*time.Microsecond/2
-	if wanted.options != e.shown.options {
-		delay = 0
-	}
-	e.After(&e.rendering, delay, func() {
-		type rendered struct {
-			rows []string
-			row  int
-		}
-		wanted, body, line := e.previewOf(), e.body.String(), e.body.Line()
-		screen.Load(&e.Base, &e.rendering, func(context.Context) (rendered, error) {
-			page, row := markdown.Around(body, line, wanted.height, wanted.options)
-			first := max(0, row-wanted.height)
-			return rendered{page.Strings(first, row+wanted.height), row - first}, nil
-		}, func(r rendered) {
-			e.preview.rows, e.preview.row, e.shown = r.rows, r.row, wanted
-			e.previewSoon()
-		})
+	return e.preview.rendering.After(delay, previewDue{})
+}
+
+func (e *editor) renderPreview() screen.Cmd {
+	key, body, line := e.previewKey(), e.body.String(), e.body.Line()
+	return e.preview.rendering.ReadInBackground(func(context.Context) tea.Msg {
+		page, row := markdown.Around(body, line, key.height, key.options)
+		first := max(0, row-key.height)
+		return previewRendered{key, page.Strings(first, row+key.height), row - first}
 	})
 }
 
 // previewRows returns the preview with the cursor's line as level with the cursor as it can be.
 func (e *editor) previewRows(cursorRow int) []string {
-	return e.preview.rows[min(len(e.preview.rows), max(0, e.preview.row-cursorRow)):]
+	rendered := e.preview.rendered
+	return rendered.rows[min(len(rendered.rows), max(0, rendered.cursorRow-cursorRow)):]
 }

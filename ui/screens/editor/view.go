@@ -1,6 +1,8 @@
 package editor
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -11,104 +13,136 @@ import (
 	"billet/ui/widgets/posts"
 )
 
-// arrangement is where the parts stand.
-type arrangement struct {
-	body               tea.Position
-	width, height      int
-	previewWidth       int
-	above, below       []string
-	headerAt, finderAt *tea.Position
+// layout is the sizes of the parts, in cells.
+type layout struct {
+	// width is that of the body and the preview together.
+	width                 int
+	bodyWidth, bodyHeight int
+	// previewWidth is 0 while no preview shows.
+	previewWidth int
 }
 
-// arrange lays out all but the body, and gives that the rest.
-func (e *editor) arrange() (a arrangement) {
-	a.body.X, a.width = e.Column()
-	whole := a.width
+// arrange places the header and the find bar, and gives the body the rest.
+func (e *editor) arrange() {
+	left, width := e.Column()
+	l := layout{width: width, bodyWidth: width}
 	if e.preview.alone {
-		a.previewWidth = a.width
+		l.previewWidth = width
 	} else if e.preview.on && e.Width >= screen.Wide && !e.focusMode {
-		a.width = min(screen.ProseWidth, (e.Inner()-3)/2)
-		a.previewWidth, whole = a.width, 2*a.width+3
-		a.body.X = (e.Width - whole) / 2
+		l.bodyWidth = min(screen.ProseWidth, (e.Inner()-3)/2)
+		l.previewWidth = l.bodyWidth
+		l.width = 2*l.bodyWidth + 3
+		left = (e.Width - l.width) / 2
 	}
-	a.above = []string{""}
+
+	top, bottom := 1, e.Height
 	if !e.focusMode {
 		e.title.Style = e.Theme.Title
-		header, cursor := e.header.View(e.Env, tea.Position{X: a.body.X, Y: 1}, whole)
-		a.above, a.headerAt = append(append(a.above, header...), e.rule(whole), ""), cursor
+		top += e.header.Layout(tea.Position{X: left, Y: top}, l.width) + 2 // a rule and an empty row follow
 	}
 	if e.finder.open {
-		below, _ := e.finder.form.View(e.Env, tea.Position{}, whole)
-		_, a.finderAt = e.finder.form.View(e.Env, tea.Position{X: a.body.X, Y: e.Height - len(below)}, whole)
-		a.below = append([]string{e.Rule(whole)}, below...)
+		bottom -= e.finder.form.Layout(tea.Position{}, l.width)
+		e.finder.form.Layout(tea.Position{X: left, Y: bottom}, l.width)
+		bottom-- // a rule stands above it
 	}
-	a.body.Y, a.height = len(a.above), max(1, e.Height-len(a.above)-len(a.below))
-	e.body.Resize(a.width, a.height)
-	return a
-}
-
-// rule is the line under the header, or there the tags that can be completed.
-func (e *editor) rule(width int) string {
-	tags, start := e.completions()
-	if len(tags) == 0 {
-		return e.Rule(width)
-	}
-	offer := e.Theme.Faint.Paint("In use: " + text.Clean(strings.Join(tags, ", ")))
-	if start < e.tags.Len() {
-		offer = e.Theme.Faint.Paint(e.Key(keys.NextField)+" ") + e.Theme.Accent.Paint(text.Clean(tags[0])) + e.Theme.Faint.Paint(text.Clean(strings.Join(append([]string{""}, tags[1:]...), ", ")))
-	}
-	offer = text.Truncate(e.Rule(5)+" "+offer+" ", width)
-	return offer + e.Rule(width-text.Width(offer))
+	l.bodyHeight = max(1, bottom-top)
+	e.body.Origin = tea.Position{X: left, Y: top}
+	e.body.Resize(l.bodyWidth, l.bodyHeight)
+	e.layout = l
 }
 
 func (e *editor) View() screen.View {
 	if !e.ready {
 		return screen.View{Rows: e.Message("Loading…", keys.Back)}
 	}
-	a := e.arrange()
-	body, cursor := e.body.View(true)
-	cursorRow := 0
-	if cursor != nil {
-		cursorRow = cursor.Y
-		cursor.X, cursor.Y = cursor.X+a.body.X, cursor.Y+a.body.Y
-	}
-	switch {
-	case e.preview.alone:
-		body, cursor = text.Beside(nil, 0, "", e.previewRows(cursorRow), a.height), nil
-	case a.previewWidth > 0:
-		body = text.Beside(body, a.width, e.Theme.Rule.Paint("│")+"  ", e.previewRows(cursorRow), a.height)
-	default:
-		body = text.Beside(nil, 0, "", body, a.height)
-	}
 	view := screen.View{
-		Rows:   text.Indent(append(append(a.above, body...), a.below...), a.body.X),
-		Cursor: cursor, State: e.status(), Bare: e.focusMode && !e.finder.open,
+		State:    e.state(),
 		Position: text.Count(e.body.Words(), "word") + " · " + text.ReadingTime(e.body.Words()),
+		Bare:     e.focusMode && !e.finder.open,
 	}
+	rows, cursor := e.bodyView()
+	above := []string{""}
+	if !e.focusMode {
+		header, at := e.header.View(e.Env)
+		above = slices.Concat(above, header, []string{e.ruleOrCompletions(), ""})
+		if at != nil {
+			cursor = at
+		}
+	}
+	rows = append(above, rows...)
 	if e.finder.open {
-		view.Cursor, view.Position = a.finderAt, e.findPosition()
-	} else if a.headerAt != nil {
-		view.Cursor = a.headerAt
+		var bar []string
+		bar, cursor = e.finder.form.View(e.Env)
+		rows = slices.Concat(rows, []string{e.Rule(e.layout.width)}, bar)
+		view.Position = e.findPosition()
 	}
-	// Only a preview of another width can be too wide, until it is rendered again.
-	if e.shown.options.Width > a.previewWidth && a.previewWidth > 0 || a.width < 12 {
+	view.Rows = text.Indent(rows, e.body.Origin.X)
+	view.Cursor = cursor
+
+	// Clipping costs time on every key, and is needed only in these two cases.
+	previewTooWide := e.layout.previewWidth > 0 && e.preview.rendered.key.options.Width > e.layout.previewWidth
+	if previewTooWide || e.layout.bodyWidth < 12 {
 		e.Clipped(view.Rows)
 	}
 	return view
 }
 
-func (e *editor) status() string {
-	switch state := posts.State(e.edit.Post.Head, e.edit.Working != ""); {
-	case e.saving.Busy() && e.Blog.Waiting():
+// bodyView returns the text, the preview or both, and the cursor on the screen.
+func (e *editor) bodyView() ([]string, *tea.Position) {
+	l := e.layout
+	rows, cursor := e.body.View(true)
+	cursorRow := 0
+	if cursor != nil {
+		cursorRow = cursor.Y
+		cursor.X += e.body.Origin.X
+		cursor.Y += e.body.Origin.Y
+	}
+	switch {
+	case e.preview.alone:
+		return padded(e.previewRows(cursorRow), l.bodyHeight), nil
+	case l.previewWidth > 0:
+		between := e.Theme.Rule.Paint("│") + "  "
+		return text.Beside(rows, l.bodyWidth, between, e.previewRows(cursorRow), l.bodyHeight), cursor
+	}
+	return padded(rows, l.bodyHeight), cursor
+}
+
+// padded returns exactly height rows.
+func padded(rows []string, height int) []string {
+	all := make([]string, height)
+	copy(all, rows)
+	return all
+}
+
+// ruleOrCompletions is the line under the header, with any tags that can be completed in it.
+func (e *editor) ruleOrCompletions() string {
+	t, width := e.Theme, e.layout.width
+	tags, start := e.completions()
+	if len(tags) == 0 {
+		return e.Rule(width)
+	}
+	all := text.Clean(strings.Join(tags, ", "))
+	offer := t.Faint.Paint("In use: " + all)
+	if start < e.tags.Len() {
+		first := text.Clean(tags[0])
+		offer = t.Faint.Paint(e.Key(keys.NextField)+" ") + t.Accent.Paint(first)
+		offer += t.Faint.Paint(strings.TrimPrefix(all, first))
+	}
+	offer = text.Truncate(e.Rule(5)+" "+offer+" ", width)
+	return offer + e.Rule(width-text.Width(offer))
+}
+
+// state is the word for the status row.
+func (e *editor) state() string {
+	switch {
+	case e.saving.state == sending && e.Blog.Waiting():
 		return "waiting: the blog is being moved"
-	case e.saving.Busy():
+	case e.saving.state == sending:
 		return "saving…"
 	case e.dirty():
 		return "unsaved"
-	case e.edit.Post.Rev == "":
+	case e.base.Post.Rev == "":
 		return "new"
-	case state != "":
-		return state
 	}
-	return "published"
+	return cmp.Or(posts.State(e.base.Post.Head, e.base.Working != ""), "published")
 }

@@ -4,8 +4,6 @@ package feed
 import (
 	"context"
 	"errors"
-	"slices"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -17,215 +15,243 @@ import (
 	"billet/ui/screen"
 	"billet/ui/text"
 	"billet/ui/widgets/dialog"
+	"billet/ui/widgets/list"
 	"billet/ui/widgets/posts"
 )
 
-const pageSize = 40
+const (
+	pageSize   = 40
+	retryEvery = 3 * time.Second
+	unknown    = -1
+)
 
 type feed struct {
-	screen.Base
+	*screen.Env
 	filter blog.Filter
 	title  string
-	// friends fills in the filter's owners before each reload.
-	friends bool
-	list    *posts.List
-
-	// loadedAt is Env.Writes as it was when the posts were loaded; -1 before.
-	loadedAt int
-	more     bool
-	// total is the number of posts, or -1 if that isn't known.
+	// ofFriends fills in the filter's owners before each reload.
+	ofFriends bool
+	list      *posts.List
+	// total is the number of posts, or unknown.
 	total   int
 	failure error
+	// covered puts off retries, which would mark friends' posts as seen.
+	covered bool
 
-	paging, counting, retrying screen.Task
+	// preparing is the wait before a retry, or the reading of the friends.
+	preparing, counting, listingLanguages screen.Task
 }
 
-// New returns the feed of the posts that a route chooses.
-func New(env *screen.Env, to screen.ToFeed) screen.Screen {
-	f := &feed{Base: screen.NewBase(env), filter: to.Filter, title: to.Title, friends: to.Friends, loadedAt: -1, total: -1}
-	f.list = posts.NewList(&f.Base)
-	return f
-}
-
-func (f *feed) Show() {
-	if f.loadedAt != f.Writes {
-		f.reload()
+type (
+	retryDue      struct{}
+	friendsLoaded struct {
+		handles []string
+		err     error
 	}
-}
-
-func (f *feed) Layout() {
-	if f.list.Sync(); f.more && f.list.NearEnd() && !f.paging.Busy() && f.failure == nil {
-		f.load(f.list.End(), pageSize)
-	}
-}
-
-func (f *feed) reload() {
-	f.loadedAt = f.Writes
-	if !f.friends {
-		f.load(model.Cursor{}, f.list.Index+pageSize)
-		return
-	}
-	b := f.Blog
-	screen.Run(&f.Base, &f.paging, func(ctx context.Context) ([]string, error) {
-		_ = b.Inbox().TryReset(ctx, model.NewPosts) // they show, also where that can't be noted
-		return b.People().Friends(ctx, b.Me())
-	}, func(friends []string, err error) {
-		if f.filter.Owners = friends; err != nil {
-			f.failed(err)
-		} else if len(friends) > 0 {
-			f.load(model.Cursor{}, f.list.Index+pageSize)
-		}
-	})
-}
-
-func (f *feed) load(after model.Cursor, limit int) {
-	b, filter := f.Blog, f.filter
-	screen.Run(&f.Base, &f.paging, func(ctx context.Context) ([]model.Head, error) {
-		return b.Page(ctx, filter, after, limit)
-	}, func(heads []model.Head, err error) {
-		if err != nil {
-			f.failed(err)
-			return
-		}
-		if f.failure != nil {
-			f.Notify(b.Name() + " answers again")
-		}
-		chosen, _ := f.list.Chosen()
-		atTop := f.list.Index == 0
-		if after.IsZero() {
-			f.list.Hits = nil
-			f.count()
-		}
-		for _, head := range heads {
-			f.list.Hits = append(f.list.Hits, blog.Hit{Head: head})
-		}
-		if f.failure, f.more = nil, len(heads) == limit; !atTop {
-			f.list.Choose(chosen.ID)
-		}
-		f.Layout()
-	})
-}
-
-// failed says so once, and keeps trying a store that doesn't answer.
-func (f *feed) failed(err error) {
-	if f.failure == nil && len(f.list.Hits) > 0 {
-		f.Fail(err)
-	}
-	if f.failure = err; errors.Is(err, storage.ErrUnavailable) {
-		f.After(&f.retrying, 3*time.Second, f.reload)
-	}
-}
-
-// count loads what the list can show without.
-func (f *feed) count() {
-	type counts struct {
+	counted struct {
 		total   int
 		changed map[string]bool
 	}
-	b, filter := f.Blog, f.filter
-	screen.Run(&f.Base, &f.counting, func(ctx context.Context) (counts, error) {
-		changed, err := b.WithWorkingCopies(ctx)
-		total, known, _ := b.Count(ctx, filter)
-		if !known {
-			total = -1
+	languagesLoaded struct {
+		languages []model.Tag
+		err       error
+	}
+	languagePicked struct{ lang string }
+)
+
+// New returns the feed of the posts that a route chooses.
+func New(env *screen.Env, to screen.ToFeed) screen.Screen {
+	return &feed{
+		Env: env, filter: to.Filter, title: to.Title, ofFriends: to.Friends, list: posts.NewList(env), total: unknown,
+	}
+}
+
+func (f *feed) Init() screen.Cmd { return f.reload() }
+
+func (f *feed) Update(msg tea.Msg) screen.Cmd {
+	cmd := f.handle(msg)
+	return screen.Batch(cmd, f.list.Follow(pageSize))
+}
+
+func (f *feed) handle(msg tea.Msg) screen.Cmd {
+	switch msg := msg.(type) {
+	case *keys.Action:
+		return f.act(msg)
+	case tea.MouseMsg:
+		clickedAgain := f.list.Click(msg)
+		if clickedAgain {
+			return f.act(keys.Open)
 		}
-		return counts{total, changed}, err
-	}, func(c counts, _ error) { f.total, f.list.Changed = c.total, c.changed })
+	case dialog.WriteConfirmed:
+		return screen.Enqueue{Write: msg.Write}
+	case screen.ReaderMoved:
+		f.list.Choose(msg.PostID)
+	case languagePicked:
+		f.filter.Lang = msg.lang
+		f.list.Index = 0
+		return f.reload()
+
+	case screen.BlogChanged:
+		return f.reload()
+	case retryDue:
+		if !f.covered {
+			return f.reload()
+		}
+	case screen.Covered:
+		f.covered = true
+	case screen.Uncovered:
+		f.covered = false
+		if f.failure != nil {
+			return f.reload()
+		}
+
+	case friendsLoaded:
+		return f.showFriends(msg)
+	case list.PageLoaded[blog.Hit]:
+		return f.showPage(msg)
+	case posts.PreviewLoaded:
+		f.list.Preview = msg.Rows
+	case counted:
+		f.total = msg.total
+		f.list.Changed = msg.changed
+	case languagesLoaded:
+		return f.pickLanguage(msg)
+	}
+	return nil
 }
 
-func (f *feed) Scope() keys.Scope {
-	hints := []*keys.Action{keys.Open, keys.New, keys.Search, keys.Tags, keys.Drafts, keys.Settings}
-	if f.filter.Drafts {
-		hints = []*keys.Action{keys.Open, keys.Edit, keys.Publish, keys.Delete, keys.Back}
-	}
-	groups := []*keys.Group{keys.Places, keys.Post, keys.Feed, keys.Moving}
-	if f.Shared {
-		groups, hints = slices.Insert(groups, 2, keys.Social), slices.Insert(hints, 2, keys.Inbox, keys.People)
-	}
-	return keys.Scope{Groups: groups, Hints: hints}
-}
-
-func (f *feed) Act(a *keys.Action) bool {
-	defer f.Layout()
+func (f *feed) act(a *keys.Action) screen.Cmd {
 	head, chosen := f.list.Chosen()
 	switch {
+	case a == keys.Back:
+		return screen.Close{}
 	case a == keys.Refresh:
-		f.reload()
+		return f.reload()
 	case a == keys.Language:
-		f.chooseLanguage()
-	case a == keys.Drafts:
-		return f.filter.Drafts
-	case a == keys.FriendsFeed:
-		return f.friends
+		return f.loadLanguages()
+	case a == keys.Drafts && f.filter.Drafts, a == keys.FriendsFeed && f.ofFriends:
+		return nil // this is that screen
 	case a == keys.Open && chosen:
-		f.Go(screen.ToReader{Slug: head.Slug, Filter: f.filter, Moved: func(to model.Head) { f.list.Choose(to.ID); f.Layout() }})
-	default:
-		return f.list.Act(a) || chosen && posts.Act(&f.Base, a, head, func(bool) { f.reload() })
+		return screen.Open{To: screen.ToReader{Slug: head.Slug, Filter: f.filter}}
 	}
-	return true
+	f.list.Move(a)
+	if chosen {
+		return screen.Batch(posts.Navigate(f.Env, a), posts.Command(f.Env, a, head))
+	}
+	return posts.Navigate(f.Env, a)
 }
 
-func (f *feed) chooseLanguage() {
-	screen.Load(&f.Base, new(screen.Task), f.Blog.Languages, func(languages []model.Tag) {
-		show := func(lang string) func() {
-			return func() { f.filter.Lang, f.list.Index = lang, 0; f.reload() }
+func (f *feed) reload() screen.Cmd {
+	f.preparing.Cancel()
+	if !f.ofFriends {
+		return f.loadPosts()
+	}
+	b := f.Blog
+	return f.preparing.Read(func(ctx context.Context) tea.Msg {
+		handles, err := b.People().Friends(ctx, b.Me())
+		if err == nil {
+			_ = b.Inbox().TryReset(ctx, model.NewPosts) // they show, also where that can't be noted
 		}
-		items := []dialog.Item{{Label: "All languages", Do: show("")}}
-		for _, language := range languages {
-			items = append(items, dialog.Item{Label: language.Name, Note: text.Count(language.Count, "post"), Do: show(language.Name)})
-		}
-		dialog.Pick(f.Env, "Language", items)
+		return friendsLoaded{handles, err}
 	})
 }
 
-func (f *feed) Input(msg tea.Msg) {
-	if f.list.Click(msg) {
-		f.Act(keys.Open)
+func (f *feed) showFriends(msg friendsLoaded) screen.Cmd {
+	if msg.err != nil {
+		return f.failed(msg.err)
 	}
-	f.Layout()
+	if len(msg.handles) == 0 { // a filter without owners would let everyone's posts in
+		f.list.Clear()
+		f.counting.Cancel()
+		f.total = unknown
+		f.failure = nil
+		return nil
+	}
+	f.filter.Owners = msg.handles
+	return f.loadPosts()
 }
 
-func (f *feed) name() string {
-	name := "Latest"
-	switch joint := map[bool]string{false: " and #", true: " or #"}[f.filter.AnyTag]; {
-	case f.title != "":
-		name = f.title
-	case f.friends:
-		name = "Friends' posts"
-	case f.filter.Drafts:
-		name = "Drafts"
-	case len(f.filter.Tags) > 0:
-		name = "#" + strings.Join(f.filter.Tags, joint)
+// loadPosts reads the list again, as far as the cursor and a page beyond.
+func (f *feed) loadPosts() screen.Cmd {
+	b, filter := f.Blog, f.filter
+	fetch := func(ctx context.Context, page list.PageRequest[blog.Hit]) ([]blog.Hit, error) {
+		heads, err := b.Page(ctx, filter, posts.CursorAfter(page), page.Limit)
+		if err != nil {
+			return nil, err
+		}
+		hits := make([]blog.Hit, len(heads))
+		for i, head := range heads {
+			hits[i].Head = head
+		}
+		return hits, nil
 	}
-	if f.filter.Lang != "" {
-		name += " in " + f.filter.Lang
-	}
-	return name
+	return f.list.Load(fetch, f.list.Index+pageSize)
 }
 
-func (f *feed) View() screen.View {
-	note, position := "", f.list.Position()
-	if f.total >= len(f.list.Hits) && f.total > 0 {
-		note, position = text.Count(f.total, "post"), text.Number(f.list.Index+1)+"/"+text.Number(f.total)
-	} else if f.more {
-		position += "+"
+func (f *feed) showPage(page list.PageLoaded[blog.Hit]) screen.Cmd {
+	chosen, _ := f.list.Chosen()
+	f.list.Apply(page)
+	if page.Err != nil {
+		return f.failed(page.Err)
 	}
-	var body []string
-	switch {
-	case len(f.list.Hits) > 0:
-		body = f.list.View()
-	case f.failure != nil:
-		body = f.Message(f.failure.Error(), keys.Settings, keys.Refresh, keys.History)
-	case f.paging.Busy():
-		body = f.Message("Loading from "+f.Blog.Name()+"…", keys.Settings)
-	case f.filter.Drafts:
-		body = f.Message("You have no drafts.", keys.New, keys.Back)
-	case f.friends:
-		body = f.Message("No friend of yours has published anything.", keys.People, keys.Back)
-	case f.name() != "Latest":
-		body = f.Message("No post matches.", keys.Back)
-	default:
-		body = f.Message("Nothing has been published here yet.", keys.New, keys.Import, keys.Drafts, keys.Settings)
+	if f.list.Index > 0 { // at the top, the cursor stays on the newest
+		f.list.Choose(chosen.ID)
 	}
-	return screen.View{Rows: append(f.Header(f.name(), note), body...), Position: position}
+	var cmds screen.Cmds
+	if f.failure != nil {
+		f.failure = nil
+		cmds = append(cmds, screen.Notify(f.Blog.Name()+" answers again"))
+	}
+	if page.First {
+		cmds = append(cmds, f.count())
+	}
+	return cmds
+}
+
+// failed says so once, and keeps trying a store that doesn't answer.
+func (f *feed) failed(err error) screen.Cmd {
+	var cmds screen.Cmds
+	if f.failure == nil && len(f.list.Items) > 0 {
+		cmds = append(cmds, screen.Fail{Err: err})
+	}
+	if errors.Is(err, storage.ErrUnavailable) {
+		cmds = append(cmds, f.preparing.After(retryEvery, retryDue{}))
+	}
+	f.failure = err
+	return cmds
+}
+
+// count reads what the list can show without, and so ignores errors.
+func (f *feed) count() screen.Cmd {
+	b, filter := f.Blog, f.filter
+	return f.counting.ReadInBackground(func(ctx context.Context) tea.Msg {
+		changed, _ := b.WithWorkingCopies(ctx)
+		total, known, _ := b.Count(ctx, filter)
+		if !known {
+			total = unknown
+		}
+		return counted{total, changed}
+	})
+}
+
+func (f *feed) loadLanguages() screen.Cmd {
+	b := f.Blog
+	return f.listingLanguages.Read(func(ctx context.Context) tea.Msg {
+		languages, err := b.Languages(ctx)
+		return languagesLoaded{languages, err}
+	})
+}
+
+func (f *feed) pickLanguage(msg languagesLoaded) screen.Cmd {
+	if msg.err != nil {
+		return screen.Fail{Err: msg.err}
+	}
+	items := []dialog.Item{{Label: "All languages", Answer: languagePicked{}}}
+	for _, l := range msg.languages {
+		items = append(
+			items,
+			dialog.Item{Label: l.Name, Note: text.Count(l.Count, "post"), Answer: languagePicked{l.Name}},
+		)
+	}
+	return dialog.Pick(f.Env, "Language", items)
 }

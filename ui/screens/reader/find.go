@@ -19,106 +19,109 @@ type finder struct {
 	field  form.Form
 	needle string
 
-	// flat is the rows' text joined, and starts says where each begins in it.
-	flat    []byte
+	// joined is the text of all rows, and starts says where each begins in it.
+	joined  []byte
 	starts  []int
 	matches []model.Span
 	current int
 }
 
-func (f *finder) height() int {
-	if f.typing {
-		return 1
-	}
-	return 0
+func (f *finder) isActive() bool { return f.typing || f.needle != "" }
+
+func (f *finder) takes(a *keys.Action) bool {
+	return f.typing || a == keys.Back || a == keys.Find || a == keys.NextMatch || a == keys.PreviousMatch
 }
 
-func (r *reader) findAct(a *keys.Action) bool {
-	defer r.fit()
-	switch {
-	case a == keys.Find:
+func (r *reader) findAction(a *keys.Action) screen.Cmd {
+	switch a {
+	case keys.Find:
 		r.finder = finder{typing: true, field: form.Line(r.Env, "Find", "")}
-	case a == keys.Back && (r.typing || r.needle != ""):
+	case keys.Back:
 		r.finder = finder{}
-	case a == keys.Submit:
-		r.typing = false
-	case a == keys.NextMatch, a == keys.FormNext:
-		r.toMatch(r.current + 1)
-	case a == keys.LastMatch, a == keys.FormAbove:
-		r.toMatch(r.current - 1)
-	case r.typing && r.field.Act(a):
-		r.findTyped()
+	case keys.Submit:
+		r.finder.typing = false
+	case keys.NextMatch, keys.FormNext:
+		r.toMatch(r.finder.current + 1)
+	case keys.PreviousMatch, keys.FormAbove:
+		r.toMatch(r.finder.current - 1)
 	default:
-		return false
+		return r.updateFinder(a)
 	}
-	return true
+	return nil
 }
 
-func (r *reader) findTyped() {
-	if typed := r.field.Focused().String(); typed != r.needle {
-		r.needle = typed
-		r.match()
-		top := max(0, r.scroll.Top-len(r.heading))
-		r.toMatch(sort.Search(len(r.matches), func(i int) bool { return r.rowOf(r.matches[i].Start) >= top }))
+// updateFinder edits the field, if it is open, and goes to the first match from the top of the screen.
+func (r *reader) updateFinder(msg tea.Msg) screen.Cmd {
+	f := &r.finder
+	if !f.typing {
+		return nil
 	}
+	cmd := f.field.Update(msg)
+	if typed := f.field.Focused().String(); typed != f.needle {
+		f.needle = typed
+		r.findMatches()
+		top := max(0, r.scroll.Top-len(r.heading))
+		r.toMatch(sort.Search(len(f.matches), func(i int) bool { return f.rowOf(f.matches[i].Start) >= top }))
+	}
+	return cmd
 }
 
 // findAgain is for when the page has changed.
 func (r *reader) findAgain() {
-	r.flat, r.starts = nil, nil
-	r.match()
+	r.finder.joined, r.finder.starts = nil, nil
+	r.findMatches()
 }
 
-func (r *reader) match() {
-	if r.needle != "" && r.starts == nil {
+func (r *reader) findMatches() {
+	f := &r.finder
+	if f.needle != "" && f.starts == nil {
 		for _, row := range r.page.Rows {
 			if !row.Joined {
-				r.flat = append(r.flat, ' ')
+				f.joined = append(f.joined, ' ')
 			}
-			r.starts = append(r.starts, len(r.flat))
-			r.flat = append(r.flat, row.Text[row.Margin:]...)
+			f.starts = append(f.starts, len(f.joined))
+			f.joined = append(f.joined, row.Text[row.Margin:]...)
 		}
 	}
-	r.matches = text.Find(r.flat, r.needle)
-	r.current = min(r.current, max(0, len(r.matches)-1))
+	f.matches = text.Find(f.joined, f.needle)
+	f.current = min(f.current, max(0, len(f.matches)-1))
 }
 
 func (f *finder) rowOf(offset int) int { return max(0, sort.SearchInts(f.starts, offset+1)-1) }
 
 func (r *reader) toMatch(i int) {
-	if n := len(r.matches); n > 0 {
-		r.current = (i + n) % n
-		r.reveal(r.rowOf(r.matches[r.current].Start))
+	f := &r.finder
+	if n := len(f.matches); n > 0 {
+		f.current = (i + n) % n
+		r.reveal(f.rowOf(f.matches[f.current].Start))
 	}
 }
 
-// marked returns a row's line with the matches on it marked.
-func (r *reader) marked(row int, line text.Line) text.Line {
-	if len(r.matches) == 0 {
+// withMatches returns a row's line with the matches on it highlighted.
+func (r *reader) withMatches(row int, line text.Line) text.Line {
+	f := &r.finder
+	if len(f.matches) == 0 {
 		return line
 	}
-	start, margin := r.starts[row], r.page.Rows[row].Margin
-	i := sort.Search(len(r.matches), func(i int) bool { return r.matches[i].End > start })
-	for ; i < len(r.matches) && r.matches[i].Start < start+len(line.Text)-margin; i++ {
+	start, margin := f.starts[row], r.page.Rows[row].Margin
+	end := start + len(line.Text) - margin
+	first := sort.Search(len(f.matches), func(i int) bool { return f.matches[i].End > start })
+	for i := first; i < len(f.matches) && f.matches[i].Start < end; i++ {
 		style := r.Theme.Selected
-		if i == r.current {
+		if i == f.current {
 			style = r.Theme.Found
 		}
-		line = line.Mark(margin+max(0, r.matches[i].Start-start), margin+r.matches[i].End-start, style)
+		line = line.Mark(margin+max(0, f.matches[i].Start-start), margin+f.matches[i].End-start, style)
 	}
 	return line
 }
 
-func (r *reader) findView(view *screen.View) {
-	if view.State = fmt.Sprintf("match %d of %d", r.current+1, len(r.matches)); r.needle == "" {
-		view.State = ""
-	} else if len(r.matches) == 0 {
-		view.State = "no match"
+func (f *finder) state() string {
+	switch {
+	case f.needle == "":
+		return ""
+	case len(f.matches) == 0:
+		return "no match"
 	}
-	if r.typing {
-		left, width := r.Column()
-		var field []string
-		field, view.Cursor = r.field.View(r.Env, tea.Position{X: left, Y: len(view.Rows)}, width)
-		view.Rows = append(view.Rows, text.Truncate(text.Spaces(left)+field[0], r.Width))
-	}
+	return fmt.Sprintf("match %d of %d", f.current+1, len(f.matches))
 }

@@ -2,27 +2,28 @@
 package settings
 
 import (
-	"context"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
 	"billet/internal/config"
+	"billet/model"
 	"billet/storage"
 	"billet/ui/keys"
 	"billet/ui/screen"
-	"billet/ui/text"
+	"billet/ui/widgets/dialog"
 	"billet/ui/widgets/list"
 )
 
+// settings lists the stores, then the options, and last the author.
 type settings struct {
-	screen.Base
-	operator *screen.Operator
-	cursor   list.Cursor
-	// tests holds what each store last answered, by name.
-	tests     map[string]*test
-	switching screen.Task
-	dialled   []*storage.Store
+	*screen.Env
+	cursor list.Cursor
+	// probes holds what each store last answered, by name.
+	probes map[string]*probe
+	// candidate is the connection to a store that is about to come into use, if any.
+	candidate                 *storage.Store
+	switching, listingAuthors screen.Task
 }
 
 // option is a setting with few values, which Enter goes through.
@@ -39,85 +40,91 @@ var options = []option{
 	{"Spelling", config.Spellings, func(c *config.Config) *string { return &c.Spelling }, "needs hunspell"},
 }
 
+func (o option) takeNextValue(c *config.Config) {
+	field := o.field(c)
+	*field = o.values[(slices.Index(o.values, *field)+1)%len(o.values)]
+}
+
 // New returns the settings screen.
-func New(env *screen.Env, operator *screen.Operator) screen.Screen {
-	s := &settings{Base: screen.NewBase(env), operator: operator, tests: map[string]*test{}}
-	s.cursor.Index = max(0, slices.Index(s.operator.Names(), s.Blog.Name()))
-	return s
+func New(env *screen.Env) screen.Screen { return &settings{Env: env, probes: map[string]*probe{}} }
+
+func (s *settings) Init() screen.Cmd {
+	s.chooseStore(s.Blog.Name())
+	return nil
 }
 
-func (s *settings) Layout() {
-	s.cursor.Fit(len(s.operator.Names())+len(options)+1, len(s.operator.Names())+len(options)+1)
+func (s *settings) fit() {
+	rows := len(s.Operator.Names()) + len(options) + 1
+	s.cursor.Fit(rows, rows)
 }
 
-func (s *settings) Scope() keys.Scope {
-	return keys.Scope{
-		Groups: []*keys.Group{keys.Stores, keys.Moving},
-		Hints:  []*keys.Action{keys.Open, keys.AddStore, keys.TestStore, keys.CopyTo, keys.CompareStores, keys.SideBySide, keys.EditStore, keys.RemoveStore, keys.Back},
+func (s *settings) chooseStore(name string) {
+	s.fit()
+	s.cursor.To(slices.Index(s.Operator.Names(), name))
+}
+
+func (s *settings) Update(msg tea.Msg) screen.Cmd {
+	s.fit() // the root may have changed the settings
+	switch msg := msg.(type) {
+	case *keys.Action:
+		return s.act(msg)
+	case tea.MouseMsg:
+		s.cursor.To(s.cursor.Index + list.Wheel(msg))
+	case screen.Closed:
+		return s.dropCandidate()
+
+	case probed:
+		s.probes[msg.name].take(msg)
+	case storeFilled:
+		return screen.ChangeConfig{Change: msg.apply, Reply: storeSaved(msg)}
+	case storeSaved:
+		return s.tryEditedStore(msg)
+	case forgetConfirmed:
+		return screen.ChangeConfig{Change: msg.apply}
+
+	case switchWanted:
+		return s.switchTo(msg.name)
+	case candidateAnswered:
+		return s.offerCandidate(msg)
+	case copyFirstWanted:
+		done := switchConfirmed{s.Blog.Me()}
+		return screen.Open{To: screen.ToTransfer{Kind: screen.CopyBlog, Other: msg.name, Done: done}}
+	case switchConfirmed:
+		return s.useCandidate(msg.author)
+
+	case authorsLoaded:
+		return s.pickAuthor(msg)
+	case newAuthorWanted:
+		return dialog.FillAuthor(s.Env, "Add an author", model.Author{})
+	case dialog.AuthorFilled:
+		return screen.Enqueue{Write: addAuthor{Store: s.Operator.Store, Author: msg.Author}}
+	case authorAdded:
+		return s.loadAuthors()
+	case authorPicked:
+		return screen.ChangeConfig{Change: msg.apply, Reply: authorSaved(msg)}
+	case authorSaved:
+		return screen.SwitchStore{Store: s.Operator.Store, Author: msg.handle}
 	}
+	return nil
 }
 
-func (s *settings) Act(a *keys.Action) bool {
-	switch stores := s.operator.Names(); {
+func (s *settings) act(a *keys.Action) screen.Cmd {
+	stores, row := s.Operator.Names(), s.cursor.Index
+	switch {
+	case a == keys.Back:
+		return screen.Close{}
 	case a == keys.AddStore:
-		s.editStore("")
+		return s.editStore("")
 	case a == keys.CompareStores:
-		s.Go(screen.ToCompare{})
-	case s.cursor.Act(a):
-	case s.cursor.Index < len(stores):
-		return s.storeAct(a, stores[s.cursor.Index])
-	case a == keys.Open && s.cursor.Index == len(stores)+len(options):
-		s.pickAuthor()
+		return screen.Open{To: screen.ToCompare{}}
+	case a != keys.Open && keys.Moving.Has(a):
+		s.cursor.Move(a)
+	case row < len(stores):
+		return s.storeAction(a, stores[row])
+	case a == keys.Open && row < len(stores)+len(options):
+		return screen.ChangeConfig{Change: options[row-len(stores)].takeNextValue}
 	case a == keys.Open:
-		o := options[s.cursor.Index-len(stores)]
-		next := o.values[(slices.Index(o.values, *o.field(&s.operator.Config))+1)%len(o.values)]
-		s.change(func(c *config.Config) { *o.field(c) = next }, func() {})
-	default:
-		return false
+		return s.loadAuthors()
 	}
-	return true
-}
-
-func (s *settings) Input(msg tea.Msg) { s.cursor.To(s.cursor.Index + list.Wheel(msg)) }
-
-// change writes the settings and puts them into force.
-func (s *settings) change(change func(*config.Config), then func()) {
-	folders := s.operator.Folders
-	screen.Load(&s.Base, new(screen.Task), func(context.Context) (config.Config, error) { return folders.Change(change) }, func(c config.Config) {
-		s.Go(screen.ToConfig{Config: c})
-		then()
-	})
-}
-
-func (s *settings) View() screen.View {
-	t, width := s.Theme, min(s.Inner(), 100)-2
-	rows, chosenEnd := []string{t.Faint.Paint("  Stores"), ""}, 0
-	add := func(i int, label, beside string, below ...string) {
-		style := text.Bold
-		if i == s.cursor.Index {
-			style = t.Title
-		}
-		for _, row := range append([]string{style.Paint(label) + beside}, below...) {
-			rows = append(rows, s.Bar(i == s.cursor.Index)+text.Truncate(row, width))
-		}
-		if i == s.cursor.Index {
-			chosenEnd = len(rows)
-		}
-	}
-	stores := s.operator.Names()
-	for i, name := range stores {
-		inUse := ""
-		if name == s.Blog.Name() {
-			inUse = t.Accent.Paint("  in use")
-		}
-		add(i, text.Clean(name), inUse, s.describe(name, width)...)
-		rows = append(rows, "")
-	}
-	rows = append(rows, t.Faint.Paint("  Preferences"), "")
-	for i, o := range options {
-		add(len(stores)+i, text.Fit(o.label, 11), text.Fit(*o.field(&s.operator.Config), 11)+t.Faint.Paint(o.note))
-	}
-	add(len(stores)+len(options), text.Fit("Author", 11), text.Fit(s.Blog.Me(), max(11, len(s.Blog.Me())+1))+t.Faint.Paint("for a store that several people share"))
-	rows = rows[min(len(rows), max(0, chosenEnd+1-s.Height+screen.HeaderRows)):]
-	return screen.View{Rows: append(s.Header("Settings", ""), s.Clipped(text.Indent(rows, screen.Margin))...)}
+	return nil
 }

@@ -3,29 +3,26 @@ package tags
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"billet/model"
-	"billet/storage"
 	"billet/storage/blog"
-	"billet/storage/change"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
-	"billet/ui/widgets/dialog"
 	"billet/ui/widgets/form"
 	"billet/ui/widgets/list"
+	"billet/ui/widgets/posts"
 )
 
 const listTop = screen.HeaderRows + 2
 
 type tags struct {
-	screen.Base
+	*screen.Env
+	// all are ordered by their count, the highest first.
 	all, shown []model.Tag
 	marked     []string
 	anyOfThem  bool
@@ -37,71 +34,90 @@ type tags struct {
 	failure error
 }
 
-// New returns the tag list.
-func New(env *screen.Env) screen.Screen {
-	return &tags{Base: screen.NewBase(env), filter: form.Line(env, "", "Type to filter")}
+type tagsLoaded struct {
+	tags []model.Tag
+	err  error
 }
 
-func (t *tags) Show() {
-	screen.Run(&t.Base, &t.loading, t.Blog.Tags, func(all []model.Tag, err error) {
-		t.all, t.failure = all, err
-		t.Layout()
+// New returns the tag list.
+func New(env *screen.Env) screen.Screen {
+	return &tags{Env: env, filter: form.Line(env, "", "Type to filter")}
+}
+
+func (t *tags) Init() screen.Cmd {
+	t.layout()
+	return t.load()
+}
+
+func (t *tags) load() screen.Cmd {
+	b := t.Blog
+	return t.loading.Read(func(ctx context.Context) tea.Msg {
+		all, err := b.Tags(ctx)
+		return tagsLoaded{all, err}
 	})
 }
 
-func (t *tags) Layout() {
-	if typed := strings.TrimPrefix(model.Fold(strings.TrimSpace(t.filter.Focused().String())), "#"); typed != t.typed {
-		t.typed, t.cursor.Index = typed, 0
-	}
-	// The tag that was typed in full comes first, then those that start with it.
-	var ranks [3][]model.Tag
-	for _, tag := range t.all {
-		name := model.Fold(tag.Name)
-		if at := strings.Index(name, t.typed); at >= 0 {
-			rank := min(at, 1) + min(len(name)-len(t.typed), 1)
-			ranks[rank] = append(ranks[rank], tag)
+func (t *tags) Update(msg tea.Msg) screen.Cmd {
+	defer t.layout()
+	switch msg := msg.(type) {
+	case *keys.Action:
+		return t.act(msg)
+	case tea.KeyPressMsg, tea.PasteMsg:
+		return t.filter.Update(msg)
+	case tea.MouseMsg:
+		clickedAgain := t.cursor.Mouse(msg, listTop, 1)
+		if clickedAgain {
+			return t.act(keys.Open)
 		}
+		return t.filter.Update(msg)
+	case screen.Uncovered, screen.BlogChanged:
+		return t.load()
+	case tagsLoaded:
+		t.all = msg.tags
+		t.failure = msg.err
+	case renameWanted:
+		return t.rename(msg)
+	case renamed:
+		t.marked = nil
+		t.filter.Focused().Reset("")
 	}
-	t.shown = slices.Concat(ranks[:]...)
-	t.cursor.Fit(len(t.shown), t.Height-listTop-1)
+	return nil
 }
 
-func (t *tags) Scope() keys.Scope {
-	hints := []*keys.Action{keys.Open, keys.MarkTag, keys.RenameTag, keys.Back}
-	if len(t.marked) > 1 {
-		hints[2] = keys.AnyTag
-	}
-	return keys.Scope{Groups: []*keys.Group{keys.TagList, keys.Moving, keys.Field}, Hints: hints, Typing: true}
-}
-
-func (t *tags) Act(a *keys.Action) bool {
-	defer t.Layout()
-	var chosen []string
+func (t *tags) act(a *keys.Action) screen.Cmd {
+	chosen := ""
 	if len(t.shown) > 0 {
-		chosen = []string{t.shown[t.cursor.Index].Name}
+		chosen = t.shown[t.cursor.Index].Name
 	}
 	switch {
+	case a == keys.Back:
+		return screen.Close{}
 	case a == keys.Open && len(t.marked) > 0:
-		t.Go(screen.ToFeed{Filter: blog.Filter{Tags: t.rarestFirst(), AnyTag: t.anyOfThem}})
-	case a == keys.Open && chosen != nil:
-		t.Go(screen.ToFeed{Filter: blog.Filter{Tags: chosen}})
+		return screen.Open{To: screen.ToFeed{Filter: blog.Filter{Tags: t.rarestFirst(), AnyTag: t.anyOfThem}}}
+	case a == keys.Open && chosen != "":
+		return screen.Open{To: screen.ToFeed{Filter: blog.Filter{Tags: []string{chosen}}}}
 	case a == keys.Open && t.failure != nil:
-		t.Show()
-	case a == keys.MarkTag && chosen != nil:
-		if i := slices.Index(t.marked, chosen[0]); i >= 0 {
-			t.marked = slices.Delete(t.marked, i, i+1)
-		} else {
-			t.marked = append(t.marked, chosen[0])
-		}
-		t.filter.Focused().Reset("")
+		return t.load()
+	case a == keys.MarkTag && chosen != "":
+		t.toggleMark(chosen)
 	case a == keys.AnyTag:
 		t.anyOfThem = !t.anyOfThem
-	case a == keys.RenameTag && chosen != nil:
-		t.rename(chosen[0])
+	case a == keys.RenameTag && chosen != "":
+		return t.askForNewName(chosen)
 	default:
-		return t.cursor.Act(a) || t.filter.Act(a)
+		t.cursor.Move(a)
+		return t.filter.Update(a)
 	}
-	return true
+	return nil
+}
+
+func (t *tags) toggleMark(tag string) {
+	if i := slices.Index(t.marked, tag); i >= 0 {
+		t.marked = slices.Delete(t.marked, i, i+1)
+	} else {
+		t.marked = append(t.marked, tag)
+	}
+	t.filter.Focused().Reset("")
 }
 
 // rarestFirst orders the marked tags so that the shortest list is the one that gets read.
@@ -114,43 +130,45 @@ func (t *tags) rarestFirst() (marked []string) {
 	return marked
 }
 
-func (t *tags) rename(from string) {
-	store, name := t.Operator.Store, form.NewField(t.Env, "New name", "", from)
-	dialog.Fill(t.Env, "Rename #"+from, "Every post and draft changes. The name of another tag merges the two.", func() error {
-		to := strings.TrimSpace(name.String())
-		if to == "" {
-			return errors.New("type the new name")
+func (t *tags) rowWidth() int { return min(t.Inner(), screen.ProseWidth) - 2 }
+
+// layout also narrows the list to what has been typed.
+func (t *tags) layout() {
+	typed := strings.TrimPrefix(model.Fold(strings.TrimSpace(t.filter.Focused().String())), "#")
+	if typed != t.typed {
+		t.typed = typed
+		t.cursor.Index = 0
+	}
+	var equal, starting, containing []model.Tag
+	for _, tag := range t.all {
+		switch name := model.Fold(tag.Name); {
+		case name == typed:
+			equal = append(equal, tag)
+		case strings.HasPrefix(name, typed):
+			starting = append(starting, tag)
+		case strings.Contains(name, typed):
+			containing = append(containing, tag)
 		}
-		dialog.CarryOut(t.Env, dialog.Planned[int]{
-			Title: "Rename #" + from + " to #" + to,
-			Plan: func(ctx context.Context, _ storage.Report) (change.Plan[int], error) {
-				return blog.NewAdmin(store).PlanRenameTag(ctx, from, to)
-			},
-			Done: func(changed int, _ change.Changes) {
-				t.marked = nil
-				t.filter.Focused().Reset("")
-				t.Show()
-				t.Notify(fmt.Sprintf("Renamed on %s", text.Count(changed, "post")))
-			},
-		})
-		return nil
-	}, name)
+	}
+	t.shown = slices.Concat(equal, starting, containing)
+	t.cursor.Fit(len(t.shown), t.Height-listTop-1)
+	t.filter.Layout(tea.Position{X: screen.Margin + 2, Y: screen.HeaderRows}, t.rowWidth())
 }
 
-func (t *tags) Input(msg tea.Msg) {
-	if t.filter.Input(msg); t.cursor.Mouse(msg, listTop, 1) {
-		t.Act(keys.Open)
+func (t *tags) Keys() keys.Scope {
+	hints := []*keys.Action{keys.Open, keys.MarkTag, keys.RenameTag, keys.Back}
+	if len(t.marked) > 1 {
+		hints = []*keys.Action{keys.Open, keys.MarkTag, keys.AnyTag, keys.Back}
 	}
-	t.Layout()
+	return keys.Scope{Groups: []*keys.Group{keys.TagList, keys.Moving, keys.Field}, Hints: hints, Typing: true}
 }
 
 func (t *tags) View() screen.View {
 	note := text.Count(len(t.all), "tag")
 	if len(t.marked) > 0 {
-		note = "#" + strings.Join(t.marked, map[bool]string{false: " and #", true: " or #"}[t.anyOfThem])
+		note = posts.TagNames(t.marked, t.anyOfThem)
 	}
-	width := min(t.Inner(), screen.ProseWidth) - 2
-	filter, cursor := t.filter.View(t.Env, tea.Position{X: screen.Margin + 2, Y: screen.HeaderRows}, width)
+	filter, cursor := t.filter.View(t.Env)
 	rows := append(t.Header("Tags", note), text.Spaces(screen.Margin+2)+filter[0])
 	switch {
 	case t.failure != nil:
@@ -164,20 +182,24 @@ func (t *tags) View() screen.View {
 	}
 	rows = append(rows, "")
 	for i, to := t.cursor.Showing(); i < to; i++ {
-		rows = append(rows, text.Spaces(screen.Margin)+t.Bar(i == t.cursor.Index)+t.row(t.shown[i], i == t.cursor.Index, width))
+		chosen := i == t.cursor.Index
+		rows = append(rows, text.Spaces(screen.Margin)+t.Bar(chosen)+t.row(t.shown[i], chosen))
 	}
 	return screen.View{Rows: t.Clipped(rows), Cursor: cursor, Position: t.cursor.Position()}
 }
 
-func (t *tags) row(tag model.Tag, chosen bool, width int) string {
-	name, bar := text.Style(""), t.Theme.Rule
+// row has a tag's name and count in one half, and a bar as long as the count in the other.
+func (t *tags) row(tag model.Tag, chosen bool) string {
+	nameStyle, barStyle := text.Style(""), t.Theme.Rule
 	if chosen {
-		name, bar = t.Theme.Title, t.Theme.Accent
+		nameStyle, barStyle = t.Theme.Title, t.Theme.Accent
 	}
-	label := t.Theme.Faint.Paint("#") + name.Paint(text.Clean(tag.Name))
+	label := t.Theme.Faint.Paint("#") + nameStyle.Paint(text.Clean(tag.Name))
 	if slices.Contains(t.marked, tag.Name) {
 		label += t.Theme.Accent.Paint(" ✓")
 	}
-	length := 1 + (width/2-4)*tag.Count/t.all[0].Count
-	return text.Spread(label, t.Theme.Faint.Paint(text.Number(tag.Count)), width/2) + "  " + bar.Paint(strings.Repeat("━", max(0, length)))
+	half := t.rowWidth() / 2
+	length := 1 + (half-4)*tag.Count/t.all[0].Count
+	bar := barStyle.Paint(strings.Repeat("━", max(0, length)))
+	return text.Spread(label, t.Theme.Faint.Paint(text.Number(tag.Count)), half) + "  " + bar
 }

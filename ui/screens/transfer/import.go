@@ -5,43 +5,73 @@ import (
 	"errors"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
+
 	"billet/internal/folder"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/ui/screen"
 	"billet/ui/widgets/dialog"
 	"billet/ui/widgets/form"
 )
 
-// Import asks for a path, and imports it.
-func Import(env *screen.Env, _ *screen.Operator) {
-	blog, field := env.Blog, form.NewField(env, "Path", "", "~/my-site")
-	const note = "A Markdown file or folder, a Hugo, Jekyll, Zola, Eleventy or Astro site, or a WordPress export. What wasn't public stays a draft."
-	dialog.Fill(env, "Import", note, func() error {
-		typed := strings.Trim(field.String(), ` '"`)
-		if typed == "" {
-			return errors.New("type a file's or a folder's name")
-		}
-		dialog.Job(env, "Import", func(ctx context.Context, report storage.Report) (string, error) {
-			var failures, notes []string
-			counts, err := folder.Import(ctx, blog, []string{storage.Address{Path: typed}.File()}, folder.Options{Report: report, Tell: func(e folder.Entry) {
-				if e.Outcome == folder.Failed {
-					failures = append(failures, e.Name+": "+e.Note)
-				} else if e.Note != "" && len(notes) < 100 {
-					notes = append(notes, e.Name+": "+e.Note)
-				}
-			}})
-			return counts.String() + "\n\n" + strings.Join(append(failures, notes...), "\n"), err
-		}, tell(env, "Imported"))
-		return nil
-	}, field)
+// importing asks for a path, imports it, and ends with a report.
+type importing struct{ dialog.Flow }
+
+type pathEntered struct{ path string }
+
+// NewImport returns the dialogs of an import.
+func NewImport(env *screen.Env) screen.Screen { return importing{dialog.Flow{Env: env}} }
+
+func (i importing) Init() screen.Cmd {
+	field := form.NewField(i.Env, "Path", "", "~/my-site")
+	return dialog.Fill(i.Env, dialog.Form{
+		Title: "Import",
+		Note: "A Markdown file or folder, a Hugo, Jekyll, Zola, Eleventy or Astro site, or a WordPress export. " +
+			"What wasn't public stays a draft.",
+		Fields: []*form.Field{field},
+		Parse: func() (tea.Msg, error) {
+			path := strings.Trim(field.String(), ` '"`)
+			if path == "" {
+				return nil, errors.New("type a file's or a folder's name")
+			}
+			return pathEntered{path}, nil
+		},
+	})
 }
 
-func tell(env *screen.Env, title string) func(string, error) {
-	return func(words string, err error) {
-		if err != nil {
-			env.Fail(err)
-		} else {
-			dialog.Tell(env, title, strings.TrimSpace(words))
+func (i importing) Update(msg tea.Msg) screen.Cmd {
+	switch msg := msg.(type) {
+	case pathEntered:
+		b := i.Blog
+		run := func(ctx context.Context, report storage.Report) screen.Outcome {
+			return runImport(ctx, b, msg.path, report)
+		}
+		return dialog.Run(i.Env, dialog.Job{Title: "Import", What: "import " + msg.path, Run: run})
+	case reportReady:
+		return msg.show(i.Env)
+	case dialog.Cancelled:
+		return screen.Close{}
+	}
+	return nil
+}
+
+func runImport(ctx context.Context, b *blog.Blog, path string, report storage.Report) screen.Outcome {
+	var failures, notes []string
+	tell := func(e folder.Entry) {
+		if e.Outcome == folder.Failed {
+			failures = append(failures, e.Name+": "+e.Note)
+		} else if e.Note != "" && len(notes) < dialog.MostLines {
+			notes = append(notes, e.Name+": "+e.Note)
 		}
 	}
+	paths := []string{storage.Address{Path: path}.File()}
+	counts, err := folder.Import(ctx, b, paths, folder.Options{Report: report, Tell: tell})
+	words := counts.String() + "\n\n" + strings.Join(append(failures, notes...), "\n")
+	outcome := screen.Outcome{Err: err, Reply: reportReady{"Imported", words}}
+	if err == nil && len(failures) > 0 { // the report says so, unless billet has been quit meanwhile
+		outcome.Err = errors.New(strings.Join(failures, "; "))
+		outcome.Handled = true
+	}
+	return outcome
 }

@@ -1,11 +1,13 @@
 // Package transfer has the dialogs of work on a whole blog: importing,
-// copying, comparing and moving it.
+// copying, comparing and moving it, and settling a sync.
 package transfer
 
 import (
 	"context"
 	"fmt"
 	"strings"
+
+	tea "charm.land/bubbletea/v2"
 
 	"billet/storage"
 	"billet/storage/change"
@@ -15,114 +17,164 @@ import (
 	"billet/ui/widgets/dialog"
 )
 
-// mostLines is as many as a dialog can show.
-const mostLines = 100
-
-// transfer is something that is done with the store in use and another.
+// transfer does something with the store in use and another. It asks what
+// exactly, works, and ends with a report or the route's answer.
 type transfer struct {
-	screen.ToTransfer
-	env      *screen.Env
-	operator *screen.Operator
-	here     *storage.Store
+	dialog.Flow
+	route screen.ToTransfer
+	here  *storage.Store
+	// other is a connection of its own, once the work has started.
+	other *storage.Store
 }
 
-// Between does something with the store in use and another.
-func Between(env *screen.Env, operator *screen.Operator, to screen.ToTransfer) {
-	t := transfer{to, env, operator, operator.Store.Current()}
+type (
+	copyConfirmed    struct{ mode migrate.Mode }
+	moveConfirmed    struct{}
+	callOffConfirmed struct{}
+	// transferred ends work after which the opener goes on, and reportReady any other.
+	transferred struct{}
+	reportReady struct{ title, words string }
+)
+
+func (r reportReady) show(env *screen.Env) screen.Cmd {
+	return dialog.Tell(env, r.title, strings.TrimSpace(r.words))
+}
+
+// New returns the dialogs of a transfer.
+func New(env *screen.Env, to screen.ToTransfer) screen.Screen {
+	return &transfer{Flow: dialog.Flow{Env: env}, route: to, here: env.Operator.Store.Current()}
+}
+
+func (t *transfer) Init() screen.Cmd {
 	switch {
-	case to.Kind == screen.Diff:
-		t.diff()
-	case to.Kind == screen.Copy && to.Then != nil:
-		t.copy(migrate.Add)
-	case to.Kind == screen.Copy:
-		const words = "Everything in %s will be copied to %s and verified. What differs there stays, unless you overwrite it."
-		dialog.Ask(env, "Copy", fmt.Sprintf(words, t.here.Name, to.Other),
-			dialog.Choice{Key: "y", Label: "copy", Do: func() { t.copy(migrate.Add) }},
-			dialog.Choice{Key: "o", Label: "copy and overwrite", Do: func() { t.copy(migrate.Overwrite) }})
-	default:
-		const words = "The blog will move from %s to %s while it is in use. Writes pause for some seconds. " +
-			"What %[1]s holds stays there, and the blog can be moved back."
-		dialog.Ask(env, "Move", fmt.Sprintf(words, t.here.Name, to.Other),
-			dialog.Choice{Key: "y", Label: "move", Do: t.move},
-			dialog.Choice{Key: "x", Label: "call off a move", Do: t.callOff})
+	case t.route.Kind == screen.DiffBlog:
+		return t.diff()
+	case t.route.Kind == screen.CopyBlog && t.route.Done != nil:
+		return t.copy(migrate.Add)
+	case t.route.Kind == screen.CopyBlog:
+		const words = "Everything in %s will be copied to %s and verified. " +
+			"What differs there stays, unless you overwrite it."
+		return dialog.Ask(t.Env, "Copy", fmt.Sprintf(words, t.here.Name, t.route.Other),
+			dialog.Choice{Key: "y", Label: "copy", Answer: copyConfirmed{migrate.Add}},
+			dialog.Choice{Key: "o", Label: "copy and overwrite", Answer: copyConfirmed{migrate.Overwrite}})
 	}
+	const words = "The blog will move from %s to %s while it is in use. Writes pause for some seconds. " +
+		"What %[1]s holds stays there, and the blog can be moved back."
+	return dialog.Ask(t.Env, "Move", fmt.Sprintf(words, t.here.Name, t.route.Other),
+		dialog.Choice{Key: "y", Label: "move", Answer: moveConfirmed{}},
+		dialog.Choice{Key: "x", Label: "call off a move", Answer: callOffConfirmed{}})
 }
 
-// carryOut plans and runs work on a connection of its own, which it closes again.
-func carryOut[R any](t transfer, title string, plan func(context.Context, *storage.Store, storage.Report) (change.Plan[R], error), done func(R, change.Changes)) {
-	other, err := t.operator.Dial(t.Other)
-	if err != nil {
-		t.env.Fail(err)
-		return
+func (t *transfer) Update(msg tea.Msg) screen.Cmd {
+	switch msg := msg.(type) {
+	case copyConfirmed:
+		return t.copy(msg.mode)
+	case moveConfirmed:
+		return t.move()
+	case callOffConfirmed:
+		return t.callOff()
+	case reportReady:
+		return msg.show(t.Env)
+	case transferred:
+		return screen.CloseWith(t.route.Done)
+	case dialog.Cancelled:
+		return screen.Close{}
+	case screen.Closed:
+		if t.other != nil {
+			return screen.CloseStore(t.other)
+		}
 	}
-	dialog.CarryOut(t.env, dialog.Planned[R]{
-		Title: title,
-		Plan: func(ctx context.Context, report storage.Report) (change.Plan[R], error) {
-			return plan(ctx, other, report)
+	return nil
+}
+
+func (t *transfer) dial(dial func(name string) (*storage.Store, error)) error {
+	other, err := dial(t.route.Other)
+	if err == nil {
+		t.other = other
+	}
+	return err
+}
+
+func (t *transfer) copy(mode migrate.Mode) screen.Cmd {
+	if err := t.dial(t.Operator.Dial); err != nil {
+		return screen.Abort{Err: err}
+	}
+	here, other, goesOn := t.here, t.other, t.route.Done != nil
+	return dialog.CarryOut(t.Env, dialog.Planned[migrate.Copied]{
+		Title: "Copy to " + t.route.Other,
+		What:  "copy the blog to " + other.Name,
+		Plan: func(ctx context.Context, report storage.Report) (change.Plan[migrate.Copied], error) {
+			return migrate.PlanCopy(ctx, here, other, mode, report)
 		},
-		Done:    done,
-		Finally: func() { _ = other.Close() },
-	})
-}
-
-func (t transfer) copy(mode migrate.Mode) {
-	plan := func(ctx context.Context, other *storage.Store, report storage.Report) (change.Plan[migrate.Copied], error) {
-		return migrate.PlanCopy(ctx, t.here, other, mode, report)
-	}
-	carryOut(t, "Copy to "+t.Other, plan, func(copied migrate.Copied, changes change.Changes) {
-		if t.Then != nil {
-			t.Then()
-			return
-		}
-		lines := []string{copied.String(), ""}
-		for _, step := range changes.Steps {
-			if step.Action == change.Leave && len(lines) < mostLines {
-				lines = append(lines, step.DescribeLeft())
+		Done: func(copied migrate.Copied, changes change.Changes) screen.Outcome {
+			if goesOn {
+				return screen.Outcome{Reply: transferred{}}
 			}
+			return screen.Outcome{Reply: reportReady{"Copied", describeCopy(copied, changes)}}
+		},
+	})
+}
+
+func describeCopy(copied migrate.Copied, changes change.Changes) string {
+	lines := []string{copied.String(), ""}
+	for _, step := range changes.Steps {
+		if step.Action == change.Leave && len(lines) < dialog.MostLines {
+			lines = append(lines, step.DescribeLeft())
 		}
-		tell(t.env, "Copied")(strings.Join(lines, "\n"), nil)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (t *transfer) move() screen.Cmd {
+	if err := t.dial(t.Operator.Dial); err != nil {
+		return screen.Abort{Err: err}
+	}
+	here, other := t.here, t.other
+	return dialog.CarryOut(t.Env, dialog.Planned[migrate.Moved]{
+		Title: "Move to " + t.route.Other,
+		What:  "move the blog to " + other.Name,
+		Plan: func(ctx context.Context, report storage.Report) (change.Plan[migrate.Moved], error) {
+			return migrate.PlanMove(ctx, here, other, false, report)
+		},
+		Done: func(migrate.Moved, change.Changes) screen.Outcome { return screen.Outcome{Reply: transferred{}} },
 	})
 }
 
-func (t transfer) move() {
-	plan := func(ctx context.Context, other *storage.Store, report storage.Report) (change.Plan[migrate.Moved], error) {
-		return migrate.PlanMove(ctx, t.here, other, false, report)
+func (t *transfer) callOff() screen.Cmd {
+	if err := t.dial(t.Operator.DialExisting); err != nil {
+		return screen.Abort{Err: err}
 	}
-	carryOut(t, "Move to "+t.Other, plan, func(migrate.Moved, change.Changes) { t.Then() })
+	here, other := t.here, t.other
+	run := func(ctx context.Context, _ storage.Report) screen.Outcome {
+		report := reportReady{"Call off", "The move is called off, and " + here.Name + " takes writes."}
+		return screen.Outcome{Err: migrate.CallOff(ctx, here, other), Reply: report}
+	}
+	return dialog.Run(t.Env, dialog.Job{Title: "Call off", What: "call off the move", Run: run})
 }
 
-// look runs work on a connection of its own, which creates no blog.
-func (t transfer) look(title string, work func(context.Context, *storage.Store, storage.Report) (string, error)) {
-	other, err := t.operator.DialExisting(t.Other)
-	if err != nil {
-		t.env.Fail(err)
-		return
+func (t *transfer) diff() screen.Cmd {
+	if err := t.dial(t.Operator.DialExisting); err != nil {
+		return screen.Abort{Err: err}
 	}
-	dialog.Job(t.env, title, func(ctx context.Context, report storage.Report) (string, error) {
-		defer other.Close()
-		return work(ctx, other, report)
-	}, tell(t.env, title))
+	here, other := t.here, t.other
+	run := func(ctx context.Context, report storage.Report) screen.Outcome {
+		words, err := describeDiff(ctx, here, other, report)
+		return screen.Outcome{Err: err, Reply: reportReady{"Diff", words}}
+	}
+	return dialog.Run(t.Env, dialog.Job{Title: "Diff", What: "compare with " + other.Name, Run: run, ReadOnly: true})
 }
 
-func (t transfer) diff() {
-	t.look("Diff", func(ctx context.Context, other *storage.Store, report storage.Report) (string, error) {
-		var lines []string
-		n := 0
-		err := migrate.Diff(ctx, t.here, other, report, func(d migrate.Difference) {
-			n++
-			if n <= mostLines {
-				lines = append(lines, d.Describe(t.here.Name, other.Name))
-			}
-		})
-		if n == 0 {
-			return t.here.Name + " and " + other.Name + " are the same.", err
+func describeDiff(ctx context.Context, here, other *storage.Store, report storage.Report) (string, error) {
+	var lines []string
+	n := 0
+	err := migrate.Diff(ctx, here, other, report, func(d migrate.Difference) {
+		n++
+		if n <= dialog.MostLines {
+			lines = append(lines, d.Describe(here.Name, other.Name))
 		}
-		return text.Count(n, "difference") + ":\n\n" + strings.Join(lines, "\n"), err
 	})
-}
-
-func (t transfer) callOff() {
-	t.look("Call off", func(ctx context.Context, other *storage.Store, _ storage.Report) (string, error) {
-		return "The move is called off, and " + t.here.Name + " takes writes.", migrate.CallOff(ctx, t.here, other)
-	})
+	if n == 0 {
+		return here.Name + " and " + other.Name + " are the same.", err
+	}
+	return text.Count(n, "difference") + ":\n\n" + strings.Join(lines, "\n"), err
 }

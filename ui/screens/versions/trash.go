@@ -2,7 +2,6 @@ package versions
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,126 +11,108 @@ import (
 	"billet/model"
 	"billet/storage"
 	"billet/storage/blog"
+	"billet/ui/screen"
 	"billet/ui/text"
 	"billet/ui/widgets/dialog"
+	"billet/ui/widgets/posts"
 )
 
-// entry is a version from the history, the trash or both.
-type entry struct {
-	history.Version
-	// item is nil unless the trash has it.
-	item *trash.Item
+// reopen makes an edit of a version. It is a write because a post that is gone
+// first comes back as a draft, so that the text has its images and comments again.
+type reopen struct {
+	History *history.History
+	Post    model.Post
 }
 
-// load returns a post's versions, or without an id the last of every post, newest first.
-func load(ctx context.Context, h *history.History, theBlog *blog.Blog, postID string) ([]entry, error) {
-	read := h.Latest
-	if postID != "" {
-		read = func() ([]history.Version, error) { return h.Versions(postID) }
-	}
-	versions, unread := read()
-	items, trashUnread := h.Trashed(ctx, theBlog)
-	var entries []entry
-	for _, it := range items {
-		post, _, found := it.Version()
-		if postID != "" && (post.ID != postID || !found) {
-			continue
-		}
-		if !found {
-			post.Title = it.Name()
-		}
-		entries = append(entries, entry{history.Version{At: it.At, Store: it.Store, Event: it.Event(), Post: post}, &it})
-	}
-	inTrash := map[model.Revision]bool{}
-	for _, e := range entries {
-		inTrash[e.Post.Rev] = e.Event == blog.Deleted
-	}
-	for _, version := range versions {
-		if version.Event != blog.Deleted || !inTrash[version.Post.Rev] {
-			entries = append(entries, entry{Version: version})
-		}
-	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return b.At.Compare(a.At) })
-	if postID == "" {
-		entries = latestOfEach(entries)
-	}
-	return entries, errors.Join(unread, trashUnread)
+type reopened struct{ edit blog.Edit }
+
+func (w reopen) Describe() string { return "reopen " + posts.Quoted(w.Post.Head) }
+
+func (w reopen) Apply(ctx context.Context, b *blog.Blog) screen.Outcome {
+	edit, err := w.edit(ctx, b)
+	// The editor opens even when the store is down, so that the text can be read and copied.
+	return screen.Outcome{Err: err, Reply: reopened{edit}}
 }
 
-// latestOfEach drops the versions of a post but its newest. What is no post stays.
-func latestOfEach(entries []entry) []entry {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(entries, func(e entry) bool {
-		older := seen[e.Post.ID]
-		seen[e.Post.ID] = e.Post.ID != ""
-		return older
-	})
-}
-
-// reopen returns a version as an edit. A post that is gone first comes back as
-// a draft, so that the text has its images and comments again.
-func reopen(ctx context.Context, h *history.History, b *blog.Blog, post model.Post) (blog.Edit, error) {
-	edit := blog.Edit{Post: post, Slug: post.Slug}
+func (w reopen) edit(ctx context.Context, b *blog.Blog) (blog.Edit, error) {
+	edit := blog.Edit{Post: w.Post, Slug: w.Post.Slug}
 	rebased, err := b.Rebase(ctx, edit)
 	if err != nil || rebased.Post.Rev != "" {
 		return rebased, err
 	}
-	items, _ := h.Trashed(ctx, b) // the text can do without
-	i := slices.IndexFunc(items, func(it trash.Item) bool { return it.PostID == post.ID && it.Slug() != "" })
+	items, _ := w.History.Trashed(ctx, b) // the text can do without
+	i := slices.IndexFunc(items, func(it trash.Item) bool { return it.PostID == w.Post.ID && it.Slug() != "" })
 	if i < 0 {
-		i = slices.IndexFunc(items, func(it trash.Item) bool { return it.PostID == post.ID })
+		i = slices.IndexFunc(items, func(it trash.Item) bool { return it.PostID == w.Post.ID })
 	}
 	if i < 0 {
 		return rebased, nil
 	}
-	if _, err := h.Restore(ctx, b, h.Trash.Whole(items[i]), true); err != nil {
+	if _, err := w.History.Restore(ctx, b, w.History.Trash.Whole(items[i]), true); err != nil {
 		return rebased, err
 	}
 	return b.Rebase(ctx, edit)
 }
 
-func (v *versions) confirmBringBack(item trash.Item) {
-	h := v.History
+type (
+	bringBackConfirmed struct {
+		item trash.Item
+		// all includes whatever went to the trash together with it.
+		all bool
+	}
+	broughtBackWithNotes struct{ notes string }
+)
+
+func (v *versions) confirmBringBack(item trash.Item) screen.Cmd {
 	words := fmt.Sprintf("“%s” went to the trash on %s (%s).", item.Name(), text.Moment(item.At), item.Cause)
-	if post, overwritten, found := item.Version(); overwritten {
+	post, overwritten, found := item.Version()
+	if overwritten {
 		words += " It takes the place of the present version, which goes to the trash."
 	} else if found && !post.Draft() {
 		words += " It was public, and will be again."
 	}
-	choices := []dialog.Choice{{Key: "y", Label: "bring it back", Do: func() { v.bringBack(func() trash.Choice { return h.Trash.Whole(item) }) }}}
+	choices := []dialog.Choice{{Key: "y", Label: "bring it back", Answer: bringBackConfirmed{item: item}}}
 	together := 0
-	for _, e := range v.versions {
+	for _, e := range v.entries {
 		if e.item != nil && e.item.ID == item.ID {
 			together++
 		}
 	}
 	if together > 1 {
-		undo := func() { v.bringBack(func() trash.Choice { return h.Trash.Undo(item) }) }
-		choices = append(choices, dialog.Choice{Key: "a", Label: "all that went with it", Do: undo})
+		all := bringBackConfirmed{item: item, all: true}
+		choices = append(choices, dialog.Choice{Key: "a", Label: "all that went with it", Answer: all})
 	}
-	dialog.Ask(v.Env, "Bring back", words, choices...)
+	return dialog.Ask(v.Env, "Bring back", words, choices...)
 }
 
-func (v *versions) bringBack(choose func() trash.Choice) {
+func (v *versions) bringBack(msg bringBackConfirmed) screen.Cmd {
 	h, b := v.History, v.Blog
-	dialog.Job(v.Env, "Bring back", func(ctx context.Context, _ storage.Report) ([]trash.Outcome, error) {
-		return h.Restore(ctx, b, choose(), false)
-	}, func(outcomes []trash.Outcome, err error) {
-		var notes []string
-		for _, o := range outcomes {
-			for _, note := range o.Notes {
-				notes = append(notes, o.Item.Name()+": "+note)
-			}
+	run := func(ctx context.Context, _ storage.Report) screen.Outcome {
+		choose := h.Trash.Whole
+		if msg.all {
+			choose = h.Trash.Undo
 		}
-		switch {
-		case err != nil:
-			v.Fail(err)
-		case notes != nil:
-			dialog.Tell(v.Env, "Brought back", strings.Join(notes, "\n"))
-		case len(outcomes) == 1:
-			v.Notify(outcomes[0].Describe(b.Name()))
-		default:
-			v.Notify("Brought back all " + text.Number(len(outcomes)))
+		restored, err := h.Restore(ctx, b, choose(msg.item), false)
+		if err != nil {
+			return screen.Outcome{Err: err}
 		}
-	})
+		return describeRestored(restored, b.Name())
+	}
+	return dialog.Run(v.Env, dialog.Job{Title: "Bring back", What: "bring back “" + msg.item.Name() + "”", Run: run})
+}
+
+func describeRestored(restored []trash.Outcome, store string) screen.Outcome {
+	var notes []string
+	for _, r := range restored {
+		for _, note := range r.Notes {
+			notes = append(notes, r.Item.Name()+": "+note)
+		}
+	}
+	switch {
+	case notes != nil:
+		return screen.Outcome{Reply: broughtBackWithNotes{strings.Join(notes, "\n")}}
+	case len(restored) == 1:
+		return screen.Outcome{Notice: restored[0].Describe(store)}
+	}
+	return screen.Outcome{Notice: "Brought back all " + text.Number(len(restored))}
 }

@@ -1,9 +1,10 @@
-// Package versions has the screens of the local history: the posts that it
-// holds, and the versions of one.
+// Package versions has the screens that show versions of a post: the local
+// history, with the trash, and the choice between two in a conflict.
 package versions
 
 import (
 	"context"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -12,149 +13,190 @@ import (
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
+	"billet/ui/widgets/dialog"
 	"billet/ui/widgets/diff"
 	"billet/ui/widgets/list"
 )
 
 type versions struct {
-	screen.Base
-	route    screen.ToHistory
-	versions []entry
-	cursor   list.Cursor
+	*screen.Env
+	route   screen.ToHistory
+	entries []entry
+	cursor  list.Cursor
+	// differences compares the chosen version with the one before it.
+	differences differences
+	loading     screen.Task
+	// reopening is set while a version is on its way to an editor.
+	reopening bool
+}
 
-	// sides compares the chosen version with the one before it.
-	sides  diff.Sides
-	scroll list.Scroll
-
-	loading, comparing screen.Task
+type entriesLoaded struct {
+	entries []entry
+	err     error
 }
 
 // New returns the versions of a post, or the last version of every post.
-func New(env *screen.Env, to screen.ToHistory) screen.Screen {
-	return &versions{Base: screen.NewBase(env), route: to}
-}
+func New(env *screen.Env, to screen.ToHistory) screen.Screen { return &versions{Env: env, route: to} }
 
 func (v *versions) ofOnePost() bool { return v.route.PostID != "" }
 
-func (v *versions) Show() {
+func (v *versions) chosen() entry { return v.entries[v.cursor.Index] }
+
+func (v *versions) Init() screen.Cmd {
 	h, b, id := v.History, v.Blog, v.route.PostID
-	screen.Run(&v.Base, &v.loading, func(ctx context.Context) ([]entry, error) { return load(ctx, h, b, id) }, func(all []entry, err error) {
-		v.versions = all
-		if err != nil {
-			v.Fail(err)
+	return v.loading.Read(func(ctx context.Context) tea.Msg {
+		entries, err := load(ctx, h, b, id)
+		return entriesLoaded{entries, err}
+	})
+}
+
+func (v *versions) Update(msg tea.Msg) screen.Cmd {
+	switch msg := msg.(type) {
+	case *keys.Action:
+		return v.act(msg)
+	case tea.MouseMsg:
+		return v.followMouse(msg)
+	case screen.Resized:
+		return v.showChosen()
+	case screen.Uncovered, screen.BlogChanged:
+		return v.Init()
+	case entriesLoaded:
+		v.entries = msg.entries
+		if msg.err != nil {
+			return screen.Batch(screen.Fail{Err: msg.err}, v.showChosen())
 		}
-		v.Layout()
-	})
+		return v.showChosen()
+	case compared:
+		v.differences.viewport = msg.viewport
+	case reopened:
+		v.reopening = false
+		return screen.Open{To: screen.ToEditor{Start: &msg.edit}}
+	case bringBackConfirmed:
+		return v.bringBack(msg)
+	case broughtBackWithNotes:
+		return dialog.Tell(v.Env, "Brought back", msg.notes)
+	}
+	return nil
 }
 
-func (v *versions) Layout() {
-	if !v.ofOnePost() || len(v.versions) == 0 {
-		v.cursor.Fit(len(v.versions), v.Height-screen.HeaderRows-1)
-		return
+func (v *versions) act(a *keys.Action) screen.Cmd {
+	if a == keys.Back {
+		return screen.Close{}
 	}
-	v.cursor.Fit(len(v.versions), min(len(v.versions), v.Height/5))
-	t, width, chosen := v.Theme, v.Inner(), &v.versions[v.cursor.Index].Post
-	var before *model.Post
-	if i := v.cursor.Index + 1; i < len(v.versions) {
-		before = &v.versions[i].Post
+	if len(v.entries) == 0 {
+		return nil
 	}
-	screen.Load(&v.Base, &v.comparing, func(context.Context) (diff.Sides, error) { return diff.Of(t, before, chosen, width), nil }, func(sides diff.Sides) {
-		v.sides = sides
-		v.scroll.Fit(len(sides.Rows), v.Height-screen.HeaderRows-v.cursor.Page-3)
-		v.scroll.To(sides.First - 3)
-	})
-}
-
-func (v *versions) Scope() keys.Scope {
-	scope := keys.Scope{Groups: []*keys.Group{keys.Moving}, Hints: []*keys.Action{keys.Open, keys.Back}}
-	if v.ofOnePost() {
-		scope = keys.Scope{Groups: []*keys.Group{keys.Version, keys.Moving}, Hints: []*keys.Action{keys.Restore, keys.ScrollDown, keys.Back}}
-	}
-	// An open editor takes only the text.
-	if len(v.versions) > 0 && v.chosen().item != nil && v.route.Restore == nil {
-		scope.Groups, scope.Hints = append(scope.Groups, keys.Trash), append([]*keys.Action{keys.BringBack}, scope.Hints...)
-	}
-	return scope
-}
-
-func (v *versions) chosen() entry { return v.versions[v.cursor.Index] }
-
-func (v *versions) Act(a *keys.Action) bool {
+	chosen := v.chosen()
+	isNoPost := chosen.Post.Slug == "" && chosen.item != nil
 	switch {
-	case len(v.versions) == 0:
-		return false
-	case a == keys.BringBack, a == keys.Open && v.chosen().Post.Slug == "" && v.chosen().item != nil:
-		v.confirmBringBack(*v.chosen().item)
+	case a == keys.BringBack, a == keys.Open && isNoPost:
+		return v.confirmBringBack(*chosen.item)
 	case a == keys.Open:
-		v.Go(screen.ToHistory{PostID: v.chosen().Post.ID})
+		return screen.Open{To: screen.ToHistory{PostID: chosen.Post.ID}}
 	case a == keys.Restore:
-		v.restore(v.chosen().Post)
+		return v.restore(chosen.Post)
 	case a == keys.ScrollUp:
-		v.scroll.Act(keys.PageUp)
+		v.differences.move(keys.PageUp)
 	case a == keys.ScrollDown:
-		v.scroll.Act(keys.PageDown)
-	case v.cursor.Act(a):
-		v.Layout()
-	default:
-		return false
+		v.differences.move(keys.PageDown)
+	case keys.Moving.Has(a):
+		v.cursor.Move(a)
+		return v.showChosen()
 	}
-	return true
+	return nil
 }
 
 // restore puts a version into an editor, so that the author decides whether it goes public.
-func (v *versions) restore(post model.Post) {
-	if v.route.Restore != nil {
-		v.Leave()
-		v.route.Restore(post)
-		return
+func (v *versions) restore(post model.Post) screen.Cmd {
+	if v.route.Choose {
+		return screen.CloseWith(screen.VersionChosen{Post: post})
 	}
-	h, b := v.History, v.Blog
-	screen.Run(&v.Base, &v.loading, func(ctx context.Context) (blog.Edit, error) { return reopen(ctx, h, b, post) }, func(e blog.Edit, _ error) {
-		v.Writes++
-		// Even when the store is down, the text can be read and copied.
-		v.Go(screen.ToEditor{Start: &e})
-	})
+	if v.reopening {
+		return nil
+	}
+	v.reopening = true
+	return screen.Enqueue{Write: reopen{History: v.History, Post: post}}
 }
 
-func (v *versions) Input(msg tea.Msg) {
+func (v *versions) followMouse(msg tea.MouseMsg) screen.Cmd {
 	if v.ofOnePost() && list.Wheel(msg) != 0 {
-		v.scroll.Mouse(msg)
-		return
+		v.differences.wheel(msg)
+		return nil
 	}
 	before := v.cursor.Index
-	if again := v.cursor.Mouse(msg, screen.HeaderRows, 1); again && !v.ofOnePost() {
-		v.Act(keys.Open)
-	} else if v.cursor.Index != before {
-		v.Layout()
+	clickedAgain := v.cursor.Mouse(msg, screen.HeaderRows, 1)
+	switch {
+	case clickedAgain && !v.ofOnePost():
+		return v.act(keys.Open)
+	case v.cursor.Index != before:
+		return v.showChosen()
 	}
+	return nil
+}
+
+// showChosen fits the list, and compares the chosen version of a post with the one before it.
+func (v *versions) showChosen() screen.Cmd {
+	if !v.ofOnePost() || len(v.entries) == 0 {
+		v.cursor.Fit(len(v.entries), v.Height-screen.HeaderRows-1)
+		return nil
+	}
+	v.cursor.Fit(len(v.entries), min(len(v.entries), v.Height/5))
+	var before *model.Post
+	if i := v.cursor.Index + 1; i < len(v.entries) {
+		before = &v.entries[i].Post
+	}
+	return v.differences.compare(v.Env, before, new(v.chosen().Post), v.Height-screen.HeaderRows-v.cursor.Page-3)
+}
+
+func (v *versions) Keys() keys.Scope {
+	groups := []*keys.Group{keys.Moving}
+	hints := []*keys.Action{keys.Open, keys.Back}
+	if v.ofOnePost() {
+		groups = []*keys.Group{keys.Version, keys.Moving}
+		hints = []*keys.Action{keys.Restore, keys.ScrollDown, keys.Back}
+	}
+	// An open editor takes only the text.
+	if len(v.entries) > 0 && v.chosen().item != nil && !v.route.Choose {
+		groups = append(groups, keys.Trash)
+		hints = slices.Insert(hints, 0, keys.BringBack)
+	}
+	return keys.Scope{Groups: groups, Hints: hints}
 }
 
 func (v *versions) View() screen.View {
 	header := v.Header("History", "on this machine")
-	if len(v.versions) == 0 && v.loading.Busy() {
+	switch {
+	case len(v.entries) == 0 && v.loading.Busy():
 		return screen.View{Rows: append(header, v.Message("Loading…")...)}
-	} else if len(v.versions) == 0 {
-		return screen.View{Rows: append(header, v.Message("Nothing yet. Each version that you save or delete here will be kept.", keys.Back)...)}
+	case len(v.entries) == 0:
+		const words = "Nothing yet. Each version that you save or delete here will be kept."
+		return screen.View{Rows: append(header, v.Message(words, keys.Back)...)}
 	}
 	var rows []string
 	for i, to := v.cursor.Showing(); i < to; i++ {
-		version, title, event := v.versions[i], text.Style(""), v.Theme.Faint
-		if i == v.cursor.Index {
-			title = v.Theme.Title
-		}
-		if version.Event == blog.Deleted {
-			event = v.Theme.Bad
-		}
-		what := string(version.Event)
-		if version.item != nil {
-			what = "in the trash  ·  " + what
-		}
-		when := event.Paint(what) + v.Theme.Faint.Paint(" "+text.Moment(version.At)+"  ·  "+text.Truncate(text.Clean(version.Store), 16))
-		rows = append(rows, v.Bar(i == v.cursor.Index)+text.Spread(title.Paint(text.Clean(version.Post.Name())), when, min(v.Inner(), 100)-2))
+		rows = append(rows, v.row(v.entries[i], i == v.cursor.Index))
 	}
 	if v.ofOnePost() {
 		rows = append(rows, "", text.Bold.Paint(text.Fit("Before", diff.Column(v.Inner())+3)+"This version"))
-		rows = append(rows, v.scroll.Of(v.sides.Rows)...)
+		rows = append(rows, v.differences.rows()...)
 	}
-	return screen.View{Rows: append(header, v.Clipped(text.Indent(rows, screen.Margin))...), Position: v.cursor.Position()}
+	rows = v.Clipped(text.Indent(rows, screen.Margin))
+	return screen.View{Rows: append(header, rows...), Position: v.cursor.Position()}
+}
+
+func (v *versions) row(e entry, chosen bool) string {
+	titleStyle, eventStyle := text.Style(""), v.Theme.Faint
+	if chosen {
+		titleStyle = v.Theme.Title
+	}
+	if e.Event == blog.Deleted {
+		eventStyle = v.Theme.Bad
+	}
+	event := string(e.Event)
+	if e.item != nil {
+		event = "in the trash  ·  " + event
+	}
+	store := text.Truncate(text.Clean(e.Store), 16)
+	details := eventStyle.Paint(event) + v.Theme.Faint.Paint(" "+text.Moment(e.At)+"  ·  "+store)
+	return v.Bar(chosen) + text.Spread(titleStyle.Paint(text.Clean(e.Post.Name())), details, min(v.Inner(), 100)-2)
 }

@@ -3,55 +3,96 @@ package dialog
 import (
 	"context"
 
+	tea "charm.land/bubbletea/v2"
+
 	"billet/storage"
 	"billet/ui/keys"
 	"billet/ui/screen"
 	"billet/ui/text"
 )
 
-type job struct {
-	box
+// Job is long work, which takes its turn in the queue of writes.
+type Job struct {
+	Title string
+	// What is as in screen.Write's Describe.
+	What string
+	// Run works off the loop. The Reply of its outcome is the dialog's answer;
+	// a job that fails or is stopped answers Cancelled.
+	Run func(context.Context, storage.Report) screen.Outcome
+	// ReadOnly work is stopped when billet is quit. Any other is finished first.
+	ReadOnly bool
+}
+
+type running struct {
+	Box
+	job      Job
 	progress storage.Progress
-	task     screen.Task
-	// stopped is called if the job closes before its work is done.
-	stopped func()
 }
 
-// Job shows the progress of long work, which going back cancels, and then calls done.
-func Job[T any](env *screen.Env, title string, work func(context.Context, storage.Report) (T, error), done func(T, error)) {
-	stoppableJob(env, title, work, func() {}, done)
+type jobEnded struct{ outcome screen.Outcome }
+
+// Run shows the progress of a job, which going back stops.
+func Run(env *screen.Env, job Job) screen.Cmd {
+	return screen.Push{
+		Screen: &running{Box: Box{env, job.Title}, job: job, progress: storage.Progress{Phase: "Starting"}},
+	}
 }
 
-func stoppableJob[T any](env *screen.Env, title string, work func(context.Context, storage.Report) (T, error), stopped func(), done func(T, error)) {
-	j := &job{box: newBox(env, title), progress: storage.Progress{Phase: "Starting"}, stopped: stopped}
-	env.Writes++ // also if it is cancelled halfway
-	env.Push(j)
-	screen.Watch(&j.Base, &j.task,
-		func(ctx context.Context, report func(storage.Progress)) (T, error) { return work(ctx, report) },
-		func(p storage.Progress) { j.progress = p },
-		func(result T, err error) {
-			j.stopped = func() {}
-			j.Leave()
-			done(result, err)
-		})
+func (r *running) Init() screen.Cmd {
+	job := r.job
+	return screen.Job{What: job.What, Run: func(ctx context.Context, report func(tea.Msg)) screen.Outcome {
+		outcome := job.Run(ctx, func(p storage.Progress) { report(p) })
+		outcome.Handled = outcome.Handled || job.ReadOnly
+		outcome.Reply = jobEnded{outcome}
+		return outcome
+	}}
 }
 
-func (j *job) Close() { j.stopped() }
+func (r *running) Keys() keys.Scope { return keys.Scope{Hints: []*keys.Action{keys.Back}} }
 
-func (j *job) Scope() keys.Scope { return keys.Scope{Hints: []*keys.Action{keys.Back}} }
+func (r *running) Update(msg tea.Msg) screen.Cmd {
+	switch msg := msg.(type) {
+	case storage.Progress:
+		r.progress = msg
+	case jobEnded:
+		return r.end(msg.outcome)
+	case *keys.Action:
+		if msg == keys.Back {
+			return screen.Batch(screen.StopJobs{}, screen.CloseWith(Cancelled{}))
+		}
+	case screen.Closed:
+		if r.job.ReadOnly {
+			return screen.StopJobs{}
+		}
+	}
+	return nil
+}
 
-func (j *job) View() screen.View {
-	p := j.progress
-	count, fraction := "", 0.0
+func (r *running) end(outcome screen.Outcome) screen.Cmd {
+	switch {
+	case outcome.Err != nil && r.job.ReadOnly:
+		return screen.Batch(screen.Fail{Err: outcome.Err}, screen.CloseWith(Cancelled{}))
+	case outcome.Err != nil && !outcome.Handled: // the root shows it
+		return screen.CloseWith(Cancelled{})
+	}
+	return screen.CloseWith(outcome.Reply)
+}
+
+func (r *running) View() screen.View {
+	p := r.progress
+	count := ""
 	if p.Done > 0 {
 		count = text.Number(p.Done)
 	}
+	fraction := 0.0
 	if p.Total > 0 {
-		count, fraction = text.Number(p.Done)+" of "+text.Number(p.Total), float64(p.Done)/float64(p.Total)
+		count = text.Number(p.Done) + " of " + text.Number(p.Total)
+		fraction = float64(p.Done) / float64(p.Total)
 	}
-	return j.view([]string{
-		text.Spread(text.Clean(p.Phase)+"…", j.Theme.Faint.Paint(count), j.inner()),
-		j.Meter(fraction, j.inner(), j.Theme.Accent),
-		"", j.Theme.Title.Paint(j.Key(keys.Back)) + " stop",
-	})
+	return r.Show(
+		text.Spread(text.Clean(p.Phase)+"…", r.Theme.Faint.Paint(count), r.inner()),
+		r.Progress(fraction, r.inner()),
+		"",
+		r.Theme.Title.Paint(r.Key(keys.Back))+" stop",
+	)
 }

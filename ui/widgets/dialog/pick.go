@@ -17,67 +17,89 @@ import (
 // Item is something to pick. Its Note stands faint on the right.
 type Item struct {
 	Label, Note string
-	Do          func()
+	Answer      tea.Msg
+}
+
+func (item Item) hasAll(words []string) bool {
+	folded := model.Fold(item.Label + " " + item.Note)
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(folded, word) })
 }
 
 type picking struct {
-	box
+	Box
 	items, shown []Item
 	filter       form.Form
+	typed        string
 	cursor       list.Cursor
 }
 
 // Pick shows a list, which typing narrows.
-func Pick(env *screen.Env, title string, items []Item) {
+func Pick(env *screen.Env, title string, items []Item) screen.Cmd {
 	for i, item := range items {
-		items[i].Label, items[i].Note = text.Clean(item.Label), text.Clean(item.Note)
+		items[i].Label = text.Clean(item.Label)
+		items[i].Note = text.Clean(item.Note)
 	}
 	filter := form.Line(env, "", "Type to narrow the list")
-	env.Push(&picking{box: newBox(env, title), items: items, shown: items, filter: filter})
+	return screen.Push{Screen: &picking{Box: Box{env, title}, items: items, shown: items, filter: filter}}
 }
 
-func (p *picking) Layout() { p.cursor.Fit(len(p.shown), min(len(p.items), p.Height-6)) }
+func (p *picking) Init() screen.Cmd {
+	p.layout()
+	return nil
+}
 
-func (p *picking) Scope() keys.Scope {
+func (p *picking) Keys() keys.Scope {
 	return keys.Scope{Groups: []*keys.Group{keys.Moving, keys.Field}, Hints: []*keys.Action{keys.Open}, Typing: true}
 }
 
-func (p *picking) Act(a *keys.Action) bool {
-	if a == keys.Open && len(p.shown) > 0 {
-		p.Leave()
-		p.shown[p.cursor.Index].Do()
-		return true
+func (p *picking) Update(msg tea.Msg) screen.Cmd {
+	defer p.layout()
+	switch msg := msg.(type) {
+	case *keys.Action:
+		switch msg {
+		case keys.Back:
+			return screen.CloseWith(Cancelled{})
+		case keys.Open:
+			return p.pick()
+		}
+		p.cursor.Move(msg)
+	case tea.MouseMsg:
+		clickedAgain := p.cursor.Mouse(msg, p.corner().Y+2, 1)
+		if clickedAgain {
+			return p.pick()
+		}
 	}
-	defer p.narrow(p.filter.Focused().Changes())
-	return p.cursor.Act(a) || p.filter.Act(a)
+	return p.filter.Update(msg)
 }
 
-func (p *picking) Input(msg tea.Msg) {
-	defer p.narrow(p.filter.Focused().Changes())
-	if p.filter.Input(msg); p.cursor.Mouse(msg, p.origin(p.cursor.Page+2).Y+2, 1) {
-		p.Act(keys.Open)
+func (p *picking) pick() screen.Cmd {
+	if len(p.shown) == 0 {
+		return nil
 	}
+	return screen.CloseWith(p.shown[p.cursor.Index].Answer)
 }
 
-func (p *picking) narrow(changesBefore int) {
-	if p.filter.Focused().Changes() == changesBefore {
-		return
+func (p *picking) corner() tea.Position { return p.origin(p.cursor.Page + 2) }
+
+// layout also narrows the list to what has been typed.
+func (p *picking) layout() {
+	if typed := p.filter.Focused().String(); typed != p.typed {
+		p.typed = typed
+		words := strings.Fields(model.Fold(typed))
+		p.shown = slices.DeleteFunc(slices.Clone(p.items), func(item Item) bool { return !item.hasAll(words) })
+		p.cursor.To(0)
 	}
-	words := strings.Fields(model.Fold(p.filter.Focused().String()))
-	p.shown = slices.DeleteFunc(slices.Clone(p.items), func(item Item) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(model.Fold(item.Label+" "+item.Note), word) })
-	})
-	p.cursor.To(0)
-	p.Layout()
+	p.cursor.Fit(len(p.shown), min(len(p.items), p.Height-6))
+	p.filter.Layout(p.corner(), p.inner())
 }
 
 func (p *picking) View() screen.View {
-	origin := p.origin(p.cursor.Page + 2)
-	rows, cursor := p.filter.View(p.Env, origin, p.inner())
-	rows = append(rows[:1], make([]string, 1+p.cursor.Page)...)
+	rows, cursor := p.filter.View(p.Env)
+	rows = append(rows, make([]string, 1+p.cursor.Page)...)
+	width := p.inner() - 2
 	from, to := p.cursor.Showing()
 	for i := from; i < to; i++ {
-		item, width := p.shown[i], p.inner()-2
+		item := p.shown[i]
 		if i == p.cursor.Index {
 			item.Label = p.Theme.Title.Paint(item.Label)
 		}
@@ -87,5 +109,5 @@ func (p *picking) View() screen.View {
 	if len(p.shown) == 0 {
 		rows[2] = p.Theme.Faint.Paint("Nothing matches.")
 	}
-	return screen.View{Rows: p.frame(rows, origin), Cursor: cursor, Position: p.cursor.Position()}
+	return screen.View{Rows: p.frame(rows, p.corner()), Cursor: cursor, Position: p.cursor.Position()}
 }

@@ -2,9 +2,11 @@ package dialog
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
-	"sync"
+
+	tea "charm.land/bubbletea/v2"
 
 	"billet/internal/trash"
 	"billet/storage"
@@ -12,57 +14,85 @@ import (
 	"billet/ui/screen"
 )
 
-// Planned is work that can destroy.
+// MostLines is as many as a dialog can show.
+const MostLines = 100
+
+// Planned is work that can destroy. Its functions run off the loop.
 type Planned[R any] struct {
 	Title string
-	Plan  func(context.Context, storage.Report) (change.Plan[R], error)
-	Done  func(R, change.Changes)
-	// Finally, if set, is called off the loop when the work has ended, in whatever way.
-	Finally func()
+	// What is as in screen.Write's Describe.
+	What string
+	Plan func(context.Context, storage.Report) (change.Plan[R], error)
+	// Done returns the notice and the answer of work that has succeeded.
+	Done func(R, change.Changes) screen.Outcome
 }
 
+// planFlow goes from planning to asking, if the plan destroys anything, and on to running.
+type planFlow[R any] struct {
+	Flow
+	work Planned[R]
+	plan change.Plan[R]
+}
+
+type (
+	planNeedsConsent[R any] struct{ plan change.Plan[R] }
+	planConfirmed           struct{}
+	planRan                 struct{ answer tea.Msg }
+)
+
+var errUnconfirmed = errors.New("it would replace or remove something, and wasn't confirmed")
+
 // CarryOut makes a plan, asks if it destroys anything, and runs it with the trash.
-func CarryOut[R any](env *screen.Env, p Planned[R]) {
-	// Work that is stopped may take a moment to put things in order.
-	var working sync.Mutex
-	end := func() {
-		env.Finally(func() {
-			working.Lock()
-			defer working.Unlock()
-			if p.Finally != nil {
-				p.Finally()
-			}
-		})
-	}
-	run := func(plan change.Plan[R]) {
-		h := env.History
-		work := func(ctx context.Context, report storage.Report) (R, error) {
-			working.Lock()
-			defer working.Unlock()
-			return plan.Run(ctx, h, report)
+func CarryOut[R any](env *screen.Env, work Planned[R]) screen.Cmd {
+	return screen.Push{Screen: &planFlow[R]{Flow: Flow{env}, work: work}}
+}
+
+func (f *planFlow[R]) Init() screen.Cmd {
+	work, bins := f.work, f.History
+	return f.start(func(ctx context.Context, report storage.Report) screen.Outcome {
+		plan, err := work.Plan(ctx, report)
+		if err != nil {
+			return screen.Outcome{Err: err}
 		}
-		stoppableJob(env, p.Title, work, end, func(result R, err error) {
-			end()
-			if err != nil {
-				env.Fail(err)
-			} else {
-				p.Done(result, plan.Changes)
-			}
-		})
-	}
-	stoppableJob(env, p.Title, p.Plan, end, func(plan change.Plan[R], err error) {
-		switch {
-		case err != nil:
-			end()
-			env.Fail(err)
-		case !plan.Destroys():
-			run(plan)
-		default:
-			Ask(env, p.Title, describe(plan.Changes),
-				Choice{Key: "y", Label: "go ahead", Do: func() { run(plan) }},
-				Choice{Label: "cancel", Do: end})
+		if plan.Destroys() {
+			return screen.Outcome{Err: errUnconfirmed, Handled: true, Reply: planNeedsConsent[R]{plan}}
 		}
+		return work.run(ctx, plan, bins, report)
 	})
+}
+
+func (f *planFlow[R]) Update(msg tea.Msg) screen.Cmd {
+	switch msg := msg.(type) {
+	case planNeedsConsent[R]:
+		f.plan = msg.plan
+		return Confirm(f.Env, f.work.Title, describe(f.plan.Changes), "go ahead", planConfirmed{})
+	case planConfirmed:
+		work, plan, bins := f.work, f.plan, f.History
+		return f.start(func(ctx context.Context, report storage.Report) screen.Outcome {
+			return work.run(ctx, plan, bins, report)
+		})
+	case planRan:
+		return screen.CloseWith(msg.answer)
+	case Cancelled:
+		return screen.CloseWith(msg)
+	}
+	return nil
+}
+
+func (f *planFlow[R]) start(run func(context.Context, storage.Report) screen.Outcome) screen.Cmd {
+	return Run(f.Env, Job{Title: f.work.Title, What: f.work.What, Run: run})
+}
+
+func (p Planned[R]) run(
+	ctx context.Context, plan change.Plan[R], bins change.Trash, report storage.Report,
+) screen.Outcome {
+	result, err := plan.Run(ctx, bins, report)
+	if err != nil {
+		return screen.Outcome{Err: err}
+	}
+	outcome := p.Done(result, plan.Changes)
+	outcome.Reply = planRan{outcome.Reply}
+	return outcome
 }
 
 func describe(changes change.Changes) string {
@@ -74,9 +104,10 @@ func describe(changes change.Changes) string {
 	parts = append(parts, fmt.Sprintf(summary, changes.Store.Current().Name, changes.Summary(), trash.Days))
 	var steps []string
 	for _, step := range changes.Steps {
-		if step.Kind == change.PostKind && step.Action != change.Add && len(steps) < 100 {
+		if step.Kind == change.PostKind && step.Action != change.Add && len(steps) < MostLines {
 			steps = append(steps, step.String())
 		}
 	}
-	return strings.TrimSpace(strings.Join(append(parts, strings.Join(steps, "\n")), "\n\n"))
+	parts = append(parts, strings.Join(steps, "\n"))
+	return strings.TrimSpace(strings.Join(parts, "\n\n"))
 }

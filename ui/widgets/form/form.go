@@ -2,6 +2,8 @@
 package form
 
 import (
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"billet/ui/keys"
@@ -14,8 +16,8 @@ import (
 type Field struct {
 	Label string
 	*textarea.Model
-	// top and height are where it was last drawn.
-	top, height int
+	// indent and height are what Resize gave it.
+	indent, height int
 }
 
 // NewField returns a field that holds a value.
@@ -32,9 +34,6 @@ type Form struct {
 	Focus int
 	// oneRow makes a long text scroll, where it would otherwise take more rows.
 	oneRow bool
-
-	origin     tea.Position
-	labelWidth int
 }
 
 // Line returns a form of one field on one row.
@@ -50,67 +49,73 @@ func (f *Form) Focused() *Field {
 	return f.Fields[f.Focus]
 }
 
-// Act moves between the fields, or edits the focused one.
-func (f *Form) Act(a *keys.Action) bool {
-	switch a {
-	case keys.FormNext:
-		f.Focus = (f.Focus + 1) % len(f.Fields)
-	case keys.FormAbove:
-		f.Focus = (f.Focus + len(f.Fields) - 1) % len(f.Fields)
-	default:
-		return f.Focused() != nil && f.Focused().Act(a)
-	}
-	return true
-}
-
-// Input gives a message to the focused field, or a click to the one under it.
-// It reports whether a field took it.
-func (f *Form) Input(msg tea.Msg) bool {
-	if click, ok := msg.(tea.MouseClickMsg); ok {
-		hit := -1
-		for i, field := range f.Fields {
-			if y := click.Y - f.origin.Y; field.top <= y && y < field.top+field.height {
-				hit = i
-			}
-		}
-		if hit < 0 {
-			return false
-		}
-		f.Focus = hit
-	}
-	field := f.Focused()
-	if _, wheel := msg.(tea.MouseWheelMsg); field == nil || wheel {
+// Takes reports whether typing or the mouse is meant for one of the fields.
+func (f *Form) Takes(msg tea.Msg) bool {
+	switch msg := msg.(type) {
+	case tea.MouseClickMsg:
+		return f.fieldAt(msg.Y) >= 0
+	case tea.MouseWheelMsg:
 		return false
 	}
-	field.Input(msg, tea.Position{X: f.origin.X + f.indent(field), Y: f.origin.Y + field.top})
-	return true
+	return f.Focused() != nil
 }
 
-func (f *Form) indent(field *Field) int {
-	if field.Label == "" {
-		return 0
+func (f *Form) fieldAt(y int) int {
+	return slices.IndexFunc(f.Fields, func(field *Field) bool {
+		return field.Origin.Y <= y && y < field.Origin.Y+field.height
+	})
+}
+
+// Update moves between the fields, or edits the focused one. Call Layout after it.
+func (f *Form) Update(msg tea.Msg) screen.Cmd {
+	action, _ := msg.(*keys.Action)
+	switch {
+	case action == keys.FormNext:
+		f.Focus = (f.Focus + 1) % len(f.Fields)
+	case action == keys.FormAbove:
+		f.Focus = (f.Focus + len(f.Fields) - 1) % len(f.Fields)
+	case f.Takes(msg):
+		if click, ok := msg.(tea.MouseClickMsg); ok {
+			f.Focus = f.fieldAt(click.Y)
+		}
+		return f.Focused().Update(msg)
 	}
-	return f.labelWidth
+	return nil
 }
 
-// View returns the rows, and the cursor on a screen where the form stands at origin.
-func (f *Form) View(env *screen.Env, origin tea.Position, width int) (rows []string, cursor *tea.Position) {
-	f.origin, f.labelWidth = origin, 0
+// Layout puts the form on the screen, and returns the height that its text needs.
+func (f *Form) Layout(origin tea.Position, width int) (height int) {
+	labelWidth := 0
 	for _, field := range f.Fields {
-		f.labelWidth = min(max(f.labelWidth, text.Width(field.Label)+2), width/2)
+		labelWidth = min(max(labelWidth, text.Width(field.Label)+2), width/2)
 	}
+	mostRows := 3
+	if f.oneRow {
+		mostRows = 1
+	}
+	for _, field := range f.Fields {
+		field.indent = labelWidth
+		if field.Label == "" {
+			field.indent = 0
+		}
+		field.Origin = tea.Position{X: origin.X + field.indent, Y: origin.Y + height}
+		field.height = field.Grow(width-field.indent, mostRows)
+		height += field.height
+	}
+	return height
+}
+
+// View returns the rows, and where the cursor is on the screen.
+func (f *Form) View(env *screen.Env) (rows []string, cursor *tea.Position) {
 	for i, field := range f.Fields {
-		indent, style := f.indent(field), env.Theme.Faint
-		limit := 3
-		if f.oneRow {
-			limit = 1
-		}
-		field.top, field.height = len(rows), field.Grow(width-indent, limit)
-		own, at := field.View(i == f.Focus)
+		style := env.Theme.Faint
+		content, at := field.View(i == f.Focus)
 		if at != nil {
-			cursor, style = &tea.Position{X: origin.X + indent + at.X, Y: origin.Y + len(rows) + at.Y}, env.Theme.Accent
+			cursor = &tea.Position{X: field.Origin.X + at.X, Y: field.Origin.Y + at.Y}
+			style = env.Theme.Accent
 		}
-		rows = append(rows, text.Beside([]string{style.Paint(field.Label)}, indent, "", own, field.height)...)
+		label := []string{style.Paint(field.Label)}
+		rows = append(rows, text.Beside(label, field.indent, "", content, field.height)...)
 	}
 	return rows, cursor
 }

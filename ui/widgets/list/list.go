@@ -1,4 +1,4 @@
-// Package list is the moving about in lists and pages that all screens share.
+// Package list is what all lists share: a cursor, scrolling, loading by the page, and a menu.
 package list
 
 import (
@@ -33,20 +33,21 @@ func (c *Cursor) To(index int) {
 // Showing returns the range of the items that show.
 func (c *Cursor) Showing() (from, to int) { return c.first, min(c.Len, c.first+c.Page) }
 
-// Act moves, if the action is a move.
-func (c *Cursor) Act(a *keys.Action) bool {
-	step, ok := distance(a, c.Page, c.Len)
-	c.To(c.Index + step)
-	return ok
-}
+// Move does an action of keys.Moving, and ignores any other.
+func (c *Cursor) Move(a *keys.Action) { c.To(c.Index + Distance(a, c.Page, c.Len)) }
+
+// NearEnd reports whether it is time to load more items.
+func (c *Cursor) NearEnd() bool { return c.Index+2*c.Page >= c.Len }
 
 // Mouse follows the wheel, and clicks on items of some height that start at a
 // row. It reports whether the chosen item was clicked again.
 func (c *Cursor) Mouse(msg tea.Msg, top, height int) (again bool) {
 	if click, ok := msg.(tea.MouseClickMsg); ok && click.Button == tea.MouseLeft && click.Y >= top {
-		if from, to := c.Showing(); from+(click.Y-top)/height < to {
-			again = c.Index == from+(click.Y-top)/height
-			c.To(from + (click.Y-top)/height)
+		from, to := c.Showing()
+		clicked := from + (click.Y-top)/height
+		if clicked < to {
+			again = clicked == c.Index
+			c.To(clicked)
 		}
 	}
 	c.To(c.Index + Wheel(msg))
@@ -73,12 +74,8 @@ func (s *Scroll) Fit(length, page int) {
 // To scrolls a row to the top, as far as that leaves the page full.
 func (s *Scroll) To(top int) { s.Top = max(0, min(top, s.Len-s.Page)) }
 
-// Act scrolls, if the action is a move.
-func (s *Scroll) Act(a *keys.Action) bool {
-	step, ok := distance(a, max(1, s.Page-2), s.Len)
-	s.To(s.Top + step)
-	return ok
-}
+// Move does an action of keys.Moving, and ignores any other.
+func (s *Scroll) Move(a *keys.Action) { s.To(s.Top + Distance(a, max(1, s.Page-2), s.Len)) }
 
 // Mouse follows the wheel.
 func (s *Scroll) Mouse(msg tea.Msg) { s.To(s.Top + 3*Wheel(msg)) }
@@ -96,14 +93,29 @@ func (s *Scroll) Position() string {
 	return fmt.Sprintf("%d%%", 100*s.Top/(s.Len-s.Page))
 }
 
-func distance(a *keys.Action, page, all int) (int, bool) {
-	step, ok := map[*keys.Action]int{keys.Up: -1, keys.Down: 1, keys.PageUp: -page, keys.PageDown: page, keys.Top: -all, keys.Bottom: all}[a]
-	return step, ok
+// Distance returns how far down an action moves, given the length of a page and of the whole.
+func Distance(a *keys.Action, page, all int) int {
+	switch a {
+	case keys.Up:
+		return -1
+	case keys.Down:
+		return 1
+	case keys.PageUp:
+		return -page
+	case keys.PageDown:
+		return page
+	case keys.Top:
+		return -all
+	case keys.Bottom:
+		return all
+	}
+	return 0
 }
 
 // Wheel returns -1 for a turn up, 1 for one down, and otherwise 0.
 func Wheel(msg tea.Msg) int {
-	switch wheel, _ := msg.(tea.MouseWheelMsg); wheel.Button {
+	wheel, _ := msg.(tea.MouseWheelMsg)
+	switch wheel.Button {
 	case tea.MouseWheelUp:
 		return -1
 	case tea.MouseWheelDown:

@@ -31,7 +31,7 @@ const (
 // fences knows where blocks of code open and close, up to an offset.
 type fences struct {
 	scanned int
-	marks   []fence
+	lines   []fence
 }
 
 // fence is a line's end, and the fence that is open from there on, if any.
@@ -43,7 +43,7 @@ type fence struct {
 func (f *fences) forget(b []byte, offset int) {
 	if offset <= f.scanned {
 		f.scanned = bytes.LastIndexByte(b[:offset], '\n') + 1
-		f.marks = f.marks[:sort.Search(len(f.marks), func(i int) bool { return f.marks[i].from > f.scanned })]
+		f.lines = f.lines[:sort.Search(len(f.lines), func(i int) bool { return f.lines[i].from > f.scanned })]
 	}
 }
 
@@ -68,9 +68,9 @@ func (m *Model) inCode(lineStart int) bool {
 		switch run, rest := fenceOn(m.b[m.scanned:next]); {
 		case run == nil:
 		case open == "":
-			m.marks = append(m.marks, fence{next, string(run)})
+			m.fences.lines = append(m.fences.lines, fence{next, string(run)})
 		case bytes.HasPrefix(run, []byte(open)) && len(bytes.TrimSpace(rest)) == 0:
-			m.marks = append(m.marks, fence{next, ""})
+			m.fences.lines = append(m.fences.lines, fence{next, ""})
 		}
 		m.scanned = next
 	}
@@ -78,14 +78,14 @@ func (m *Model) inCode(lineStart int) bool {
 }
 
 func (f *fences) openFence(offset int) string {
-	i := len(f.marks)
-	if i > 0 && f.marks[i-1].from > offset {
-		i = sort.Search(i, func(i int) bool { return f.marks[i].from > offset })
+	i := len(f.lines)
+	if i > 0 && f.lines[i-1].from > offset {
+		i = sort.Search(i, func(i int) bool { return f.lines[i].from > offset })
 	}
 	if i == 0 {
 		return ""
 	}
-	return f.marks[i-1].open
+	return f.lines[i-1].open
 }
 
 // canvas is the looks of the bytes from an offset on.
@@ -100,8 +100,8 @@ func (c canvas) add(start, end int, l look) {
 	}
 }
 
-// context is how far beyond the rows that show a long line is read.
-const context = 500
+// lookAhead is how far beyond the rows that show a long line is read.
+const lookAhead = 500
 
 func (m *Model) colour(c canvas) {
 	end := c.from + len(c.looks)
@@ -116,13 +116,13 @@ func (m *Model) colour(c canvas) {
 	}
 	for start < end {
 		next := m.nextLine(max(start, c.from))
-		line := m.b[start:min(next, end+context)]
+		line := m.b[start:min(next, end+lookAhead)]
 		if run, _ := fenceOn(line); run != nil {
 			c.add(start, next, syntax)
 		} else if m.inCode(start) {
 			c.add(start, next, code)
 		} else {
-			from := max(start+colourBlock(c, start, line), c.from-context)
+			from := max(start+colourBlock(c, start, line), c.from-lookAhead)
 			colourInline(c, from, m.b[from:start+len(line)])
 		}
 		start = next
@@ -138,7 +138,6 @@ func colourBlock(c canvas, start int, line []byte) int {
 		c.add(at(rest), at(nil), quoted)
 	}
 	word, after, spaced := bytes.Cut(rest[:min(len(rest), 12)], []byte(" "))
-	digits := bytes.TrimRight(word, ".)")
 	switch trimmed := bytes.TrimSpace(rest); {
 	case len(trimmed) >= 3 && len(bytes.Trim(trimmed, "-=*_|: ")) == 0:
 		c.add(start, at(nil), syntax)
@@ -147,7 +146,7 @@ func colourBlock(c canvas, start int, line []byte) int {
 		return at(rest) - start
 	case len(word) <= 6 && len(bytes.Trim(word, "#")) == 0:
 		c.add(at(rest), at(nil), heading)
-	case len(word) == 1 && bytes.ContainsAny(word, "-*+"), len(digits) == len(word)-1 && len(digits) > 0 && len(bytes.Trim(digits, "0123456789")) == 0:
+	case isListMarker(word):
 		if len(after) > 2 && after[0] == '[' && after[2] == ']' {
 			word = rest[:len(word)+4]
 		}
@@ -158,9 +157,18 @@ func colourBlock(c canvas, start int, line []byte) int {
 	return at(rest) + len(word) - start
 }
 
+// isListMarker reports whether a word is a bullet, or a number with its dot or bracket.
+func isListMarker(word []byte) bool {
+	if len(word) == 1 {
+		return bytes.ContainsAny(word, "-*+")
+	}
+	digits := bytes.TrimRight(word, ".)")
+	return len(digits) == len(word)-1 && len(bytes.Trim(digits, "0123456789")) == 0
+}
+
 func colourInline(c canvas, start int, line []byte) {
 	for i := 0; i < len(line); i++ {
-		rest := line[i:min(len(line), i+context)]
+		rest := line[i:min(len(line), i+lookAhead)]
 		switch ch := line[i]; ch {
 		case '\\':
 			i++
@@ -175,7 +183,8 @@ func colourInline(c canvas, start int, line []byte) {
 			run := len(rest) - len(bytes.TrimLeft(rest, string(ch)))
 			length := bytes.Index(rest[run:], rest[:run])
 			inWord := ch == '_' && i > 0 && class(rune(line[i-1])) == 1
-			if length > 0 && run <= 3 && rest[run] != ' ' && rest[run+length-1] != ' ' && !inWord && !c.has(start+i, syntax) {
+			if length > 0 && run <= 3 && rest[run] != ' ' && rest[run+length-1] != ' ' && !inWord &&
+				!c.has(start+i, syntax) {
 				c.add(start+i, start+i+run, syntax)
 				c.add(start+i+run+length, start+i+2*run+length, syntax)
 				if ch != '~' {
@@ -184,9 +193,9 @@ func colourInline(c canvas, start int, line []byte) {
 			}
 			i += run - 1
 		case ']':
-			open, length := bytes.LastIndexByte(line[max(0, i-context):i], '['), bytes.IndexByte(rest, ')')
+			open, length := bytes.LastIndexByte(line[max(0, i-lookAhead):i], '['), bytes.IndexByte(rest, ')')
 			if open >= 0 && length > 0 && rest[1] == '(' {
-				open += max(0, i-context)
+				open += max(0, i-lookAhead)
 				c.add(start+open, start+open+1, syntax)
 				c.add(start+open+1, start+i, link)
 				c.add(start+i, start+i+length+1, syntax)
@@ -213,6 +222,14 @@ func (c canvas) has(offset int, l look) bool {
 	return offset >= c.from && offset < c.from+len(c.looks) && c.looks[offset-c.from]&l != 0
 }
 
+// isSpeltLetter reports whether r is a letter of a script that has spaces between its words.
+func isSpeltLetter(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+	}
+	return (unicode.IsLetter(r) || unicode.IsMark(r)) && !model.Unspaced(r)
+}
+
 // prose calls visit for each word that shows and whose spelling matters.
 func (m *Model) prose(c canvas, visit func(model.Span)) {
 	b := m.b[c.from : c.from+len(c.looks)]
@@ -223,9 +240,10 @@ func (m *Model) prose(c canvas, visit func(model.Span)) {
 			if r >= utf8.RuneSelf {
 				r, size = utf8.DecodeRune(b[i:])
 			}
-			letter := 'a' <= r|0x20 && r|0x20 <= 'z' || r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsMark(r)) && !model.Unspaced(r)
+			letter := isSpeltLetter(r)
 			digit := '0' <= r && r <= '9'
-			if i += size; letter || digit {
+			i += size
+			if letter || digit {
 				end, plain = i, plain && letter
 			} else if end != i-size || end == start || r != '\'' && r != '’' {
 				break

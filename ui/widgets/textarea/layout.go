@@ -71,7 +71,8 @@ func (m *Model) rowStart(offset int) int {
 	}
 	for last := m.starts[len(m.starts)-1]; last <= offset; {
 		var exists bool
-		if last, exists = m.rowAfter(last); !exists {
+		last, exists = m.rowAfter(last)
+		if !exists {
 			break
 		}
 		m.starts = append(m.starts, last)
@@ -118,13 +119,14 @@ func (m *Model) columnOf(offset int) (column int) {
 	return column
 }
 
-// offsetAt returns the last place in a row that isn't beyond a column.
+// offsetAt returns the last offset in a row that isn't beyond a column.
 func (m *Model) offsetAt(start, column int) int {
 	end, hasNext := m.rowAfter(start)
 	for at := 0; start < end; {
 		size, cells := text.Glyph(m.b[start:], at)
 		// The end of a row is the start of the next, and the cursor would show there.
-		if at += cells; at > column || hasNext && start+size == end {
+		at += cells
+		if at > column || hasNext && start+size == end {
 			break
 		}
 		start += size

@@ -64,7 +64,8 @@ func (m *Model) breakLine() {
 // other lines, in is a tab. It reports whether anything changed.
 func (m *Model) Indent(direction int) bool {
 	selection := m.Selection()
-	lines := model.Span{Start: m.lineStart(selection.Start), End: m.lineEnd(max(selection.Start, m.glyphBefore(selection.End)))}
+	last := max(selection.Start, m.glyphBefore(selection.End))
+	lines := model.Span{Start: m.lineStart(selection.Start), End: m.lineEnd(last)}
 	p, code := m.prefixOf(lines.Start), m.inCode(lines.Start)
 	several := strings.Contains(m.Text(selection), "\n")
 	unit := "\t"
@@ -103,7 +104,8 @@ func (m *Model) Indent(direction int) bool {
 		return false
 	}
 	cursor := max(lines.Start, m.cursor+len(result)-(lines.End-lines.Start))
-	if m.Replace(lines, result); several {
+	m.Replace(lines, result)
+	if several {
 		m.Select(model.Span{Start: lines.Start, End: lines.Start + len(result)})
 	} else {
 		m.MoveTo(min(cursor, lines.Start+len(result)), false)
@@ -147,8 +149,9 @@ func (m *Model) Surround(mark string) {
 	after := m.Text(model.Span{Start: span.End, End: min(len(m.b), span.End+3)})
 	bold := strings.HasPrefix(after, "**") && after != "***" // and not italic as well
 	closes := strings.HasPrefix(after, mark) && (mark != "*" || !bold)
+	atEnd := !selected && m.cursor == span.End && m.cursor > 0
 	switch {
-	case closes && !selected && m.cursor == span.End && m.cursor > 0 && !strings.HasSuffix(m.Text(model.Span{Start: outer.Start, End: m.cursor}), mark):
+	case closes && atEnd && !strings.HasSuffix(m.Text(model.Span{Start: outer.Start, End: m.cursor}), mark):
 		m.MoveTo(outer.End, false)
 	case closes && m.Text(outer) == mark+inner+mark:
 		m.Replace(outer, inner)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	tea "charm.land/bubbletea/v2"
+
 	"billet/internal/plain"
 	"billet/model"
 	"billet/ui/screen"
@@ -23,10 +25,12 @@ type Model struct {
 	Markdown bool
 	// Hide returns the part of the text to show as dots.
 	Hide func(string) model.Span
-	// Found are places to mark, in order.
+	// Found are the matches to highlight, in order.
 	Found []model.Span
 	// Wrong has the misspelt words.
 	Wrong map[string]bool
+	// Origin is where the widget stands on the screen, for the mouse.
+	Origin tea.Position
 
 	env       *screen.Env
 	multiline bool
@@ -63,13 +67,14 @@ func NewField(env *screen.Env, placeholder string) *Model {
 	return m
 }
 
-// Reset replaces the text and forgets its past. A field's cursor goes to its
+// Reset replaces the text and forgets what could be undone. A field's cursor goes to its
 // end, and a longer text's to its start.
 func (m *Model) Reset(content string) {
 	m.b, m.newline = []byte(content), plain.Newline(content)
 	m.cursor, m.anchor, m.column, m.top = 0, -1, -1, 0
 	m.history, m.fences, m.starts, m.Found = history{}, fences{}, nil, nil
-	if m.halfWords = text.CountWords(m.b, 0, len(m.b)); !m.multiline {
+	m.halfWords = text.CountWords(m.b, 0, len(m.b))
+	if !m.multiline {
 		m.MoveTo(len(m.b), false)
 	}
 }
@@ -92,7 +97,7 @@ func (m *Model) Cursor() int { return m.cursor }
 // Line is the number of the cursor's line, from 0.
 func (m *Model) Line() int { return bytes.Count(m.b[:m.cursor], []byte("\n")) }
 
-// Find returns the places where needle stands.
+// Find returns the spans where needle stands.
 func (m *Model) Find(needle string) []model.Span { return text.Find(m.b, needle) }
 
 // Selection returns the selected bytes, which may be none.
@@ -174,7 +179,8 @@ func (m *Model) paste(content string) {
 	if !m.multiline {
 		content, newline = strings.Trim(content, "\r\n"), " "
 	}
-	m.Insert(strings.NewReplacer("\r\n", newline, "\r", newline, "\n", newline).Replace(strings.ToValidUTF8(content, "\ufffd")))
+	endings := strings.NewReplacer("\r\n", newline, "\r", newline, "\n", newline)
+	m.Insert(endings.Replace(strings.ToValidUTF8(content, "\ufffd")))
 }
 
 // splice is the one place where the bytes change.

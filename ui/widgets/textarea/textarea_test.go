@@ -33,14 +33,14 @@ func (m *Model) marked() string { return string(m.b[:m.cursor]) + "|" + string(m
 
 func (m *Model) typeIn(typed string) {
 	for _, r := range typed {
-		m.Input(tea.KeyPressMsg{Code: r, Text: string(r)}, tea.Position{})
+		m.Update(tea.KeyPressMsg{Code: r, Text: string(r)})
 	}
 }
 
 func press(actions ...*keys.Action) func(*Model) {
 	return func(m *Model) {
 		for _, a := range actions {
-			m.Act(a)
+			m.Update(a)
 		}
 	}
 }
@@ -96,9 +96,10 @@ func TestTheCursorCountsCells(t *testing.T) {
 }
 
 func TestTheMouseSelects(t *testing.T) {
-	m, origin := open("one two\n山川 three"), tea.Position{X: 10, Y: 5}
-	m.Input(tea.MouseClickMsg{X: 14, Y: 5, Button: tea.MouseLeft}, origin)
-	m.Input(tea.MouseMotionMsg{X: 13, Y: 6, Button: tea.MouseLeft}, origin)
+	m := open("one two\n山川 three")
+	m.Origin = tea.Position{X: 10, Y: 5}
+	m.Update(tea.MouseClickMsg{X: 14, Y: 5, Button: tea.MouseLeft})
+	m.Update(tea.MouseMotionMsg{X: 13, Y: 6, Button: tea.MouseLeft})
 	if got := m.Text(m.Selection()); got != "two\n山" {
 		t.Errorf("got %q", got)
 	}
@@ -113,7 +114,31 @@ func TestSpellingSkipsCodeAndAddresses(t *testing.T) {
 }
 
 var pieces = rapid.SampledFrom([]string{
-	"a", "word ", "averyveryverylongword", " ", "\n", "\r\n", "\t", "山", "。", "e\u0301", "\u0301", "🇫🇷", "👨‍👩‍👧", "\x1b", "- ", "1. ", "> ", "```\n", "*", "`", "[", "](", ")", "# ", "http://",
+	"a",
+	"word ",
+	"averyveryverylongword",
+	" ",
+	"\n",
+	"\r\n",
+	"\t",
+	"山",
+	"。",
+	"e\u0301",
+	"\u0301",
+	"🇫🇷",
+	"👨‍👩‍👧",
+	"\x1b",
+	"- ",
+	"1. ",
+	"> ",
+	"```\n",
+	"*",
+	"`",
+	"[",
+	"](",
+	")",
+	"# ",
+	"http://",
 })
 
 func TestRandomEditsAgreeWithAPlainString(t *testing.T) {
@@ -138,10 +163,13 @@ func TestRandomEditsAgreeWithAPlainString(t *testing.T) {
 					span.Start = m.glyphBefore(span.End)
 				}
 				want = want[:span.Start] + want[span.End:]
-				m.Act(keys.Backspace)
+				m.Update(keys.Backspace)
 			},
 			"shape": func(t *rapid.T) {
-				rapid.SampledFrom([]func(){m.breakLine, m.Link, func() { m.Indent(1) }, func() { m.Indent(-1) }, func() { m.Surround("*") }}).Draw(t, "shape")()
+				rapid.SampledFrom([]func(){m.breakLine, m.Link,
+					func() { m.Indent(1) }, func() { m.Indent(-1) }, func() { m.Surround("*") },
+				}).
+					Draw(t, "shape")()
 				want = m.String()
 			},
 			"undo": func(t *rapid.T) {
@@ -160,7 +188,10 @@ func TestRandomEditsAgreeWithAPlainString(t *testing.T) {
 				fresh.Resize(m.width+spare, m.height)
 				fresh.cursor, fresh.anchor, fresh.top = m.cursor, m.anchor, fresh.rowStart(m.top)
 				rows, cursor := m.View(true)
-				if freshRows, _ := fresh.View(true); !slices.Equal(rows, freshRows) || cursor == nil || m.Words() != fresh.Words() {
+				if freshRows, _ := fresh.View(
+					true,
+				); !slices.Equal(rows, freshRows) || cursor == nil ||
+					m.Words() != fresh.Words() {
 					t.Fatalf("shows %q with the cursor at %v, want %q", rows, cursor, freshRows)
 				}
 				for _, row := range rows {
