@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 	"unicode/utf8"
 
@@ -48,7 +50,9 @@ func (a *app) open(ctx context.Context, route screen.Route) error {
 		store = storage.Unusable(a.config.Store, unusable)
 	}
 	store = store.Following()
-	operator := &screen.Operator{Store: store, Engines: a.engines, Folders: a.folders, Config: a.config, Desktop: desktop.Local{}}
+	operator := &screen.Operator{
+		Store: store, Engines: a.engines, Folders: a.folders, Config: a.config, Desktop: desktop.Local{},
+	}
 	a.opened = append(a.opened, store)
 	h := history.OpenAsOperator(a.folders.Data, handle)
 	b := blog.New(store, handle, h)
@@ -59,11 +63,23 @@ func (a *app) open(ctx context.Context, route screen.Route) error {
 		}
 	}
 	env := screen.Env{Blog: b, History: h, Speller: ui.SpellerFor(a.config), Operator: operator, KeyMap: bindings}
-	model := ui.New(env, a.config.Theme, route)
-	_, err = tea.NewProgram(model, tea.WithContext(ctx), tea.WithFPS(120)).Run()
-	failed := model.Shutdown()
+	err = runInterface(ctx, ui.New(env, a.config.Theme, route))
 	a.opened = append(a.opened, operator.Store)
-	return cmp.Or(failed, ctx.Err(), err)
+	return err
+}
+
+// runInterface returns when the interface has ended, in whatever way, and its writes have too.
+func runInterface(ctx context.Context, root *ui.Model) error {
+	// A terminal that closes may hang up more than once, and a second signal would end billet at once.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
+
+	_, err := tea.NewProgram(root, tea.WithContext(ctx), tea.WithFPS(120)).Run()
+	if what := root.Waiting(); what != "" {
+		say("billet: waiting to %s", what)
+	}
+	return cmp.Or(root.Shutdown(), ctx.Err(), err)
 }
 
 // theme is for output outside the interface, where the terminal can't be asked.
@@ -117,7 +133,15 @@ func (a *app) progress() (report storage.Report, finish func()) {
 		row := text.Clean(p.Phase) + "  " + text.Number(p.Done)
 		if p.Total > 0 {
 			filled := min(24, 24*p.Done/p.Total)
-			row = strings.Repeat("━", filled) + strings.Repeat("─", 24-filled) + "  " + row + " of " + text.Number(p.Total)
+			row = strings.Repeat(
+				"━",
+				filled,
+			) + strings.Repeat(
+				"─",
+				24-filled,
+			) + "  " + row + " of " + text.Number(
+				p.Total,
+			)
 		}
 		fmt.Fprint(os.Stderr, "\r\x1b[K"+text.Truncate(row, 79)+"\r")
 	}, a.clearProgress

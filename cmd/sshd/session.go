@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -47,7 +49,9 @@ func (s *Server) session(session ssh.Session) {
 	case len(args) >= 2 && args[0] == "photo":
 		err = addPhoto(session, blog.New(s.Store, v.author, nil), args[1], strings.Join(args[2:], " "))
 	case len(args) > 0 || !hasTerminal:
-		err = errors.New("this is a blog and no shell: connect without a command, or send a photo with: photo ALBUM [CAPTION] < FILE")
+		err = errors.New(
+			"this is a blog and no shell: connect without a command, or send a photo with: photo ALBUM [CAPTION] < FILE",
+		)
 	default:
 		for _, other := range earlier {
 			other.endIfDropped()
@@ -136,26 +140,40 @@ func (s *Server) run(session ssh.Session, author string) error {
 			environment = append(environment, variable)
 		}
 	}
-	root, size := ui.New(env, "auto", screen.ToFeed{}), bounded(terminal.Window)
-	defer root.Shutdown()
+	noteActivity := func(_ tea.Model, msg tea.Msg) tea.Msg {
+		switch msg.(type) {
+		case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
+			idle.Reset(s.Idle)
+		}
+		return msg
+	}
+	root := ui.New(env, "auto", screen.ToFeed{})
+	size := bounded(terminal.Window)
 	program := tea.NewProgram(root,
-		tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithOutput(session), tea.WithInput(input{io.LimitReader(session, inputLimit), end}),
-		tea.WithEnvironment(environment), tea.WithColorProfile(colorprofile.Env(environment)), tea.WithWindowSize(size.Width, size.Height),
-		tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg {
-			switch msg.(type) {
-			case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
-				idle.Reset(s.Idle)
-			}
-			return msg
-		}))
+		tea.WithContext(ctx),
+		tea.WithoutSignalHandler(),
+		tea.WithOutput(session),
+		tea.WithInput(input{io.LimitReader(session, inputLimit), end}),
+		tea.WithEnvironment(environment),
+		tea.WithColorProfile(colorprofile.Env(environment)),
+		tea.WithWindowSize(size.Width, size.Height),
+		tea.WithFilter(noteActivity),
+	)
 	go func() {
 		for window := range resizes {
 			program.Send(bounded(window))
 		}
 	}()
-	if _, err := program.Run(); errors.Is(context.Cause(ctx), errIdle) {
+	_, runErr := program.Run()
+	if err := root.Shutdown(); err != nil {
+		// The visitor may be gone, and then only the operator can be told.
+		fmt.Fprintf(os.Stderr, "billet: in a visit of @%s: %s\n", author, text.Clean(err.Error()))
+		return err
+	}
+	switch {
+	case errors.Is(context.Cause(ctx), errIdle):
 		return errIdle
-	} else if err != nil {
+	case runErr != nil:
 		return errors.New("the connection has ended") // the cause may tell of the machine
 	}
 	return nil
