@@ -33,11 +33,13 @@ type host struct {
 	stop      func()
 }
 
-func newHost(t *testing.T) *host {
+func newHost(t *testing.T) *host { return newHostOn(t, storagetest.Open(t, memory.Engine, "memory:")) }
+
+func newHostOn(t *testing.T, store *storage.Store) *host {
 	if _, err := exec.LookPath("ssh"); err != nil && os.Getenv("CI") != "true" {
 		t.Skip("needs the OpenSSH client")
 	}
-	h := &host{T: t, store: storagetest.Open(t, memory.Engine, "memory:"), dir: t.TempDir()}
+	h := &host{T: t, store: store, dir: t.TempDir()}
 	for _, handle := range []string{"ann", "bob", "cat"} {
 		must(t, blog.NewAdmin(h.store).AddAuthor(t.Context(), model.Author{Handle: handle}))
 	}
