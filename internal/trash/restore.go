@@ -55,7 +55,18 @@ func (t *Trash) Undo(item Item) Choice {
 }
 
 func wholeBin(id string, all []Item) Choice {
-	return Choice{Items: slices.DeleteFunc(all, func(it Item) bool { return it.ID != id }), WholeBin: true}
+	// Posts that were overwritten go first, since they may give up slugs that deleted ones want back.
+	var overwritten, deleted []Item
+	for _, it := range all {
+		switch {
+		case it.ID != id:
+		case it.Event() == blog.Deleted:
+			deleted = append(deleted, it)
+		default:
+			overwritten = append(overwritten, it)
+		}
+	}
+	return Choice{Items: append(overwritten, deleted...), WholeBin: true}
 }
 
 // Whole returns an item with what was removed of its post afterwards, as by the

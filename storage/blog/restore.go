@@ -95,7 +95,17 @@ func (b *Blog) Restorer(ctx context.Context) (*Restorer, error) {
 }
 
 // Restore brings back a post's images and comments first, so that it is never seen without them.
-func (r *Restorer) Restore(ctx context.Context, entry TrashEntry) (result Restored, err error) {
+func (r *Restorer) Restore(ctx context.Context, entry TrashEntry) (Restored, error) {
+	result, err := r.restore(ctx, entry)
+	slug, stored := r.slugs[entry.PostID]
+	if err != nil || !stored {
+		return result, err
+	}
+	// The rows that came back may name a slug that the post didn't get.
+	return result, r.store.admin().RecordSlugs(ctx, []SlugChange{{ID: entry.PostID, Slug: slug}})
+}
+
+func (r *Restorer) restore(ctx context.Context, entry TrashEntry) (result Restored, err error) {
 	var current model.Post
 	if entry.PostID != "" {
 		current, _, err = r.store.getByID(ctx, entry.PostID, r.slugs[entry.PostID])
@@ -161,7 +171,7 @@ func (r *Restorer) restorePost(ctx context.Context, thing change.Trashed, curren
 	}
 	result.Post = next.Head
 	r.slugs[next.ID] = next.Slug
-	return r.store.admin().RecordSlugs(ctx, []SlugChange{{ID: next.ID, Slug: next.Slug}})
+	return nil
 }
 
 // adapt returns a version as it can be stored now: under a free slug, and public
