@@ -60,12 +60,12 @@ func eachBatch(b *testing.B, posts int, visit func([]model.Post)) {
 }
 
 func filled(b *testing.B, server string, posts int) *blog.Blog {
-	theBlog := blog.New(empty(b, server), model.DefaultOwner, nil)
+	author := blog.New(empty(b, server), model.DefaultOwner, nil)
 	eachBatch(b, posts, func(batch []model.Post) {
-		_, err := theBlog.AddAll(b.Context(), batch)
+		_, err := author.AddAll(b.Context(), batch)
 		must(b, err)
 	})
-	return theBlog
+	return author
 }
 
 // quick times a hundred calls at once, so that the clock doesn't count.
@@ -78,9 +78,9 @@ func quick(name string, do func()) side {
 	return side{name, func() time.Duration { return hundred.time() / 100 }}
 }
 
-func page(b *testing.B, name string, theBlog *blog.Blog, filter blog.Filter, after model.Cursor) side {
+func page(b *testing.B, name string, author *blog.Blog, filter blog.Filter, after model.Cursor) side {
 	return quick(name, func() {
-		if heads, err := theBlog.Page(b.Context(), filter, after, 20); err != nil || len(heads) != 20 {
+		if heads, err := author.Page(b.Context(), filter, after, 20); err != nil || len(heads) != 20 {
 			b.Fatal(len(heads), err)
 		}
 	})
@@ -95,20 +95,20 @@ func BenchmarkStores(b *testing.B) {
 						"BenchmarkGrowth has SQLite and Redis; BILLET_BENCH_ALL=1 fills every store, which takes long",
 					)
 				}
-				ctx, theBlog := b.Context(), filled(b, server, posts)
-				post, err := theBlog.Get(ctx, fmt.Sprint("entry-", posts-21))
+				ctx, author := b.Context(), filled(b, server, posts)
+				post, err := author.Get(ctx, fmt.Sprint("entry-", posts-21))
 				must(b, err)
 				race(
 					b,
 					21,
-					page(b, "first", theBlog, blog.Filter{}, model.Cursor{}),
-					page(b, "last", theBlog, blog.Filter{}, post.Cursor()),
+					page(b, "first", author, blog.Filter{}, model.Cursor{}),
+					page(b, "last", author, blog.Filter{}, post.Cursor()),
 				)
-				race(b, 5, quick("open", func() { _, err = theBlog.Get(ctx, "entry-7") }))
-				post, err = theBlog.Get(ctx, "entry-7")
-				race(b, 101, timing("save", func() { post, err = theBlog.Save(ctx, post) }))
+				race(b, 5, quick("open", func() { _, err = author.Get(ctx, "entry-7") }))
+				post, err = author.Get(ctx, "entry-7")
+				race(b, 101, timing("save", func() { post, err = author.Save(ctx, post) }))
 				must(b, err)
-				race(b, 5, timing("tags", func() { _, err = theBlog.Tags(ctx) }))
+				race(b, 5, timing("tags", func() { _, err = author.Tags(ctx) }))
 				must(b, err)
 			})
 		})
@@ -130,7 +130,7 @@ func redisClient(b *testing.B) (client *goredis.Client, prefix string) {
 
 // BenchmarkTextbookRedis is against LRANGE, then HGETALL and LRANGE for each post.
 func BenchmarkTextbookRedis(b *testing.B) {
-	ctx, theBlog := b.Context(), filled(b, "redis", 10_000)
+	ctx, author := b.Context(), filled(b, "redis", 10_000)
 	client, prefix := redisClient(b)
 	eachBatch(b, 10_000, func(posts []model.Post) {
 		pipe := client.Pipeline()
@@ -142,7 +142,7 @@ func BenchmarkTextbookRedis(b *testing.B) {
 		_, err := pipe.Exec(ctx)
 		must(b, err)
 	})
-	race(b, 21, page(b, "billet", theBlog, blog.Filter{}, model.Cursor{}), quick("textbook", func() {
+	race(b, 21, page(b, "billet", author, blog.Filter{}, model.Cursor{}), quick("textbook", func() {
 		for _, slug := range client.LRange(ctx, prefix+"all", 0, 19).Val() {
 			must(b, client.HGetAll(ctx, prefix+slug).Err())
 			must(b, client.LRange(ctx, prefix+"tags:"+slug, 0, -1).Err())
@@ -153,9 +153,9 @@ func BenchmarkTextbookRedis(b *testing.B) {
 // BenchmarkTextbookCassandra is against a slice and then one read for each post, in billet's own tables.
 func BenchmarkTextbookCassandra(b *testing.B) {
 	store := empty(b, "cassandra")
-	theBlog := blog.New(store, model.DefaultOwner, nil)
+	author := blog.New(store, model.DefaultOwner, nil)
 	eachBatch(b, 10_000, func(batch []model.Post) {
-		_, err := theBlog.AddAll(b.Context(), batch)
+		_, err := author.AddAll(b.Context(), batch)
 		must(b, err)
 	})
 	cluster := gocql.NewCluster(store.Address.Hosts...)
@@ -165,7 +165,7 @@ func BenchmarkTextbookCassandra(b *testing.B) {
 	session, err := cluster.CreateSession()
 	must(b, err)
 	defer session.Close()
-	race(b, 21, page(b, "billet", theBlog, blog.Filter{}, model.Cursor{}), quick("textbook", func() {
+	race(b, 21, page(b, "billet", author, blog.Filter{}, model.Cursor{}), quick("textbook", func() {
 		var slug, title, date, tags, body string
 		const selectPage = "SELECT slug FROM tagged_posts WHERE blog = ? AND list = 'all' LIMIT 20"
 		const selectPost = "SELECT title, date, tags, body FROM blog_entries WHERE blog = ? AND slug = ?"

@@ -220,7 +220,7 @@ func TestAConnectionCutAtAnyPacketDoublesAndHalvesNothing(t *testing.T) {
 				w.looksAtTheGate()
 				proxy.CutAt(packet)
 				err := c.do()
-				cut = proxy.RepairList()
+				cut = proxy.Reset()
 				cuts[cut]++
 				if w.settles(c, err) && err != nil {
 					hidden++

@@ -85,7 +85,7 @@ func TestWritingGoesOnWhileTheNetworkFails(t *testing.T) {
 				v.types("a").
 					presses("ctrl+s").
 					until("the answer", func() bool { return v.alerts.shown() != nil || v.alerts.notice != "" })
-				cut = proxy.RepairList()
+				cut = proxy.Reset()
 				if v.alerts.shown() != nil {
 					v.sees("far: ", "still here").presses("esc")
 				}

@@ -66,7 +66,7 @@ func (m *Model) takeNews(read newsRead) screen.Cmd {
 	// These last until the operator does something, so they are told once.
 	lasting := errors.Is(read.err, storage.ErrLeftBehind) || errors.Is(read.err, storage.ErrNotFound)
 	if lasting && !m.news.toldOfTrouble {
-		m.alerts.fail(read.err)
+		m.tellOfTrouble(read.err)
 	}
 	m.news.toldOfTrouble = lasting
 	if read.err != nil {
@@ -75,6 +75,18 @@ func (m *Model) takeNews(read newsRead) screen.Cmd {
 	m.env.Shared = read.shared
 	m.news.unread = read.unread
 	return screen.Batch(next, m.followMove())
+}
+
+func (m *Model) tellOfTrouble(err error) {
+	if !errors.Is(err, storage.ErrLeftBehind) {
+		m.alerts.fail(err)
+		return
+	}
+	m.markBlogChanged()
+	// The feed says so itself when it loads again.
+	if !m.onFeed || len(m.stack) > 1 {
+		m.alerts.fail(err)
+	}
 }
 
 // followMove tells the operator that the blog is in another store now, and keeps the settings with it.

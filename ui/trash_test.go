@@ -23,7 +23,7 @@ func TestTheHistoryBringsAPostBackWhole(t *testing.T) {
 		must(t, err)
 		v := m.open(screen.ToFeed{}).sees("On a").presses("x y").sees("Deleted").presses("H").sees("in the trash")
 		if public {
-			v.presses(keys).sees("Restored a on local, public, with 1 comment")
+			v.presses(keys).sees("Brought back, and public")
 		} else {
 			v.presses("enter").sees("This version").presses("enter").sees("unsaved")
 		}
@@ -78,5 +78,17 @@ func TestAnOpenEditorFollowsAMove(t *testing.T) {
 	v.presses("ctrl+p y").ends()
 	if got, err := blog.New(to, "", nil).Get(t.Context(), "a"); got.Body != "Later Text of a" || err != nil {
 		t.Errorf("got %q, %v", got.Body, err)
+	}
+}
+
+func TestALargeRenameIsOneRowOfTheHistoryAndCanBeUndone(t *testing.T) {
+	m := newMachine(t, manyPosts(20)...)
+	v := m.open(screen.ToFeed{}).presses("t").sees("5 tags").types("two0").presses("ctrl+r").types("new")
+	v.presses("enter").sees("replace 10 posts").presses("y").sees("Renamed on 10 posts").presses("esc")
+	v.sees("On p000").presses("u y").sees("Now a draft")
+	v.presses("H").sees("10 posts: rename of").presses("down enter").sees("On p000", "On p018").presses("esc")
+	v.sees("10 posts: rename of").presses("r y").sees("On p000: it has changed since")
+	if !m.post("p002").HasTag("two0") || !m.post("p000").Draft() {
+		t.Errorf("got %+v and %+v", m.post("p002").Head, m.post("p000").Head)
 	}
 }

@@ -51,12 +51,16 @@ func (m *Model) endWrites() {
 	}
 	for w := m.writes.take(); w != nil; w = m.writes.take() {
 		m.endWrite(&m.writes, w)
-		if w.what == "" {
-			continue
+		if w.what != "" { // a write that failed may have got part of the way
+			m.markBlogChanged()
 		}
-		for _, l := range m.stack { // a write that failed may have got part of the way
-			l.blogChanged = true
-		}
+	}
+}
+
+// markBlogChanged has each screen told when it next shows.
+func (m *Model) markBlogChanged() {
+	for _, l := range m.stack {
+		l.blogChanged = true
 	}
 }
 

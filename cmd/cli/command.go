@@ -48,18 +48,13 @@ func withoutAccess(run runFunc) cobraFunc {
 	}
 }
 
-// command returns a command without access that takes from least to most arguments.
-func command(use, short string, least, most int, run runFunc) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Args: between(least, most), RunE: withoutAccess(run)}
-}
-
 // parentCommand returns a command that only has others under it.
 func parentCommand(name, short string, children ...*cobra.Command) *cobra.Command {
 	c := &cobra.Command{
 		Use:         name,
 		Short:       short,
 		Args:        cobra.NoArgs,
-		Annotations: map[string]string{"family": name}, // the manual gives it no entry of its own
+		Annotations: map[string]string{"parent": name}, // the manual gives it no entry of its own
 		RunE: func(*cobra.Command, []string) error {
 			return usageError{fmt.Errorf("%s needs a command after it", name)}
 		},

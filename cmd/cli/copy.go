@@ -59,7 +59,7 @@ func (a *app) copy(ctx context.Context, args []string, flags copyFlags) error {
 	// A copy onto the blog in use is a restore, or else a backup with FROM and TO swapped by mistake.
 	_, urlInUse, _ := a.config.Resolve(a.storeName())
 	restoring := to.Address.Is(urlInUse)
-	losses := plan.Grave()
+	losses := plan.RemovedOrPublished()
 	question := ""
 	if restoring && len(losses) > 0 && !flags.dryRun {
 		a.clearProgress()

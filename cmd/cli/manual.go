@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"iter"
 	"slices"
@@ -16,23 +15,26 @@ import (
 
 // manualCommand prints the manual, for packages and for the docs.
 func (a *app) manualCommand() *cobra.Command {
-	var c *cobra.Command
-	c = command("manual man|markdown", "Print the manual", 1, 1, func(_ context.Context, args []string) error {
-		if args[0] == "man" {
-			a.manPage(c.Root())
-		} else {
-			a.markdownPage(c.Root())
-		}
-		return nil
-	})
-	c.Hidden = true
-	return c
+	return &cobra.Command{
+		Use:    "manual man|markdown",
+		Short:  "Print the manual",
+		Args:   between(1, 1),
+		Hidden: true,
+		RunE: func(c *cobra.Command, args []string) error {
+			if args[0] == "man" {
+				a.manPage(c.Root())
+			} else {
+				a.markdownPage(c.Root())
+			}
+			return nil
+		},
+	}
 }
 
 // documented yields the commands that do something.
 func documented(c *cobra.Command) iter.Seq[*cobra.Command] {
 	return func(yield func(*cobra.Command) bool) {
-		if c.Annotations["family"] == "" && !yield(c) {
+		if c.Annotations["parent"] == "" && !yield(c) {
 			return
 		}
 		for _, sub := range c.Commands() {

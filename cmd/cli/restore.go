@@ -76,7 +76,7 @@ func (a *app) restore(ctx context.Context, b *blog.Blog, choice trash.Choice, ye
 			return
 		}
 		a.printRestored(outcome, b.Name())
-		if outcome.Partly {
+		if outcome.Incomplete {
 			complete = false
 		}
 	})
@@ -110,7 +110,7 @@ func (a *app) storeFor(ctx context.Context, item trash.Item, inUse *storage.Stor
 }
 
 func (a *app) printRestored(outcome trash.Outcome, store string) {
-	if !outcome.Partly {
+	if !outcome.Incomplete {
 		if outcome.Post.Slug != "" {
 			result(a, asJSON(outcome.Post), outcome.Post.Slug)
 			_ = a.out.Flush() // Main reports a failure

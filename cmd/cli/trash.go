@@ -46,7 +46,7 @@ func asTrashJSON(item trash.Item) trashJSON {
 		Slug:  item.Slug(),
 		Title: item.Name(),
 		Event: item.Event(),
-		Holds: item.Holds(),
+		Holds: item.Contents(),
 		Store: item.Store,
 		Cause: item.Cause,
 		Date:  item.At.Format(time.RFC3339),
@@ -88,8 +88,8 @@ func (a *app) trashRow(item trash.Item) string {
 		row += a.theme().Accent.Paint(text.Clean(item.Slug())) + "  "
 	}
 	row += text.Clean(item.Name())
-	if item.Holds() != "" {
-		row += a.theme().Faint.Paint("  (" + item.Holds() + ")")
+	if item.Contents() != "" {
+		row += a.theme().Faint.Paint("  (" + item.Contents() + ")")
 	}
 	return row
 }

@@ -93,7 +93,8 @@ func (s *Server) dismiss(v *visit) {
 func (v *visit) endIfDropped() {
 	giveUp := time.AfterFunc(2*time.Second, func() { _ = v.conn.Close() })
 	_, _, err := v.conn.SendRequest("keepalive@openssh.com", true, nil)
-	if giveUp.Stop(); err != nil {
+	giveUp.Stop()
+	if err != nil {
 		<-v.over
 	}
 }
@@ -124,7 +125,7 @@ func (s *Server) run(session ssh.Session, author string) error {
 			return err
 		}
 		env.History = history.Open(filepath.Join(s.Dir, model.SHA256([]byte(first.StableName()))[:16]), author)
-		env.History.Discreet = true
+		env.History.HidePaths = true
 		env.Blog, inputLimit = blog.New(s.Store, author, env.History), 64<<20
 	}
 	ctx, end := context.WithCancelCause(session.Context())

@@ -76,8 +76,8 @@ func (p *Proxy) CutAt(n int) {
 	p.left, p.cut = n, Uncut
 }
 
-// RepairList calls off a cut that is still due, and tells of one that was made.
-func (p *Proxy) RepairList() Cut {
+// Reset calls off a cut that is still due, and tells of one that was made.
+func (p *Proxy) Reset() Cut {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.left = -1

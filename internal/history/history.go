@@ -32,13 +32,13 @@ type History struct {
 	Trash *trash.Trash
 	// Warn is told when a version can't be kept, since the save goes ahead.
 	Warn func(error)
-	// Discreet keeps the machine's paths out of errors, for an author who is a visitor.
-	Discreet bool
+	// HidePaths keeps the machine's paths out of errors, for an author who is a visitor.
+	HidePaths bool
 }
 
 // visibleError returns an error as this history's author may see it.
 func (h *History) visibleError(err error) error {
-	if err != nil && h.Discreet {
+	if err != nil && h.HidePaths {
 		return errors.New("the server's disk has failed; tell the blog's owner")
 	}
 	return err

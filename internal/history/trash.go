@@ -66,10 +66,13 @@ func (h *History) Trashed(ctx context.Context, b *blog.Blog) ([]trash.Item, erro
 
 // Restore is trash.Restore, with errors that this history's author may see.
 func (h *History) Restore(
-	ctx context.Context, b *blog.Blog, choice trash.Choice, private bool,
+	ctx context.Context, b *blog.Blog, choice trash.Choice, private bool, report storage.Report,
 ) ([]trash.Outcome, error) {
 	var outcomes []trash.Outcome
-	err := trash.Restore(ctx, b, choice, private, func(o trash.Outcome) { outcomes = append(outcomes, o) })
+	err := trash.Restore(ctx, b, choice, private, func(o trash.Outcome) {
+		outcomes = append(outcomes, o)
+		report.At("Bringing back", len(outcomes), len(choice.Items))
+	})
 	if _, ofDisk := errors.AsType[*fs.PathError](err); ofDisk {
 		err = h.visibleError(err)
 	}

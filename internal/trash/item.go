@@ -42,8 +42,8 @@ func (it Item) Event() blog.Event {
 	return blog.Deleted
 }
 
-// Holds counts what there is beside a post, as in "2 comments, 1 image".
-func (it Item) Holds() string {
+// Contents counts what there is beside a post, as in "2 comments, 1 image".
+func (it Item) Contents() string {
 	var tally change.Tally
 	for _, thing := range it.Things {
 		if kind := blog.KindOf(thing); kind != "" && kind != change.PostKind {

@@ -102,6 +102,17 @@ type Outcome struct {
 	blog.Restored
 }
 
+// Summary is Describe in a few words, for a status row.
+func (o Outcome) Summary() string {
+	switch {
+	case o.Post.Slug == "":
+		return "Brought back"
+	case o.Post.Draft():
+		return "Brought back, as a draft"
+	}
+	return "Brought back, and public"
+}
+
 // Describe says in a sentence what is back on a store.
 func (o Outcome) Describe(store string) string {
 	if o.Post.Slug == "" {
@@ -116,7 +127,7 @@ func (o Outcome) Describe(store string) string {
 	default:
 		words += ", as a draft"
 	}
-	if holds := o.Item.Holds(); holds != "" {
+	if holds := o.Item.Contents(); holds != "" {
 		words += ", with " + holds
 	}
 	if o.Replaced {
@@ -147,7 +158,7 @@ func Restore(ctx context.Context, b *blog.Blog, choice Choice, private bool, don
 		if err := restoreFiles(item, &restored); err != nil {
 			return err
 		}
-		if !restored.Partly && !foreign {
+		if !restored.Incomplete && !foreign {
 			if err := os.WriteFile(restoredPath(item.dir, item.PostID), nil, 0o600); err != nil {
 				return err
 			}
@@ -169,7 +180,7 @@ func restoreFiles(item Item, restored *blog.Restored) error {
 		}
 		err := disk.Create(thing.File.Path, thing.File.Data)
 		if errors.Is(err, fs.ErrExist) {
-			restored.Partly = true
+			restored.Incomplete = true
 			restored.Notes = append(restored.Notes, "another file is at "+thing.File.Path+" now, and stays")
 		} else if err != nil {
 			return err

@@ -42,6 +42,8 @@ const (
 	// Found versions were in the store when a save replaced them.
 	Found   Event = "found"
 	Deleted Event = "deleted"
+	// BroughtBack versions came out of the trash when their post was gone.
+	BroughtBack Event = "restored"
 )
 
 // New returns the blog as an author sees it. history may be nil.

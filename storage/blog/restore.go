@@ -53,6 +53,7 @@ type Restorer struct {
 	// Private brings every post back as a draft.
 	Private bool
 
+	blog  *Blog
 	store *blogStore
 	bin   change.Bin
 	slugs map[string]string
@@ -64,8 +65,8 @@ type Restored struct {
 	Post model.Head
 	// Notes say what isn't as it was.
 	Notes []string
-	// Partly says that something was left in the trash.
-	Partly bool
+	// Incomplete says that something was left in the trash.
+	Incomplete bool
 	// Changed says that Undo has left the post alone, as it has changed since.
 	Changed bool
 	// Replaced says that another version was there, which is in the trash now.
@@ -91,7 +92,7 @@ func (b *Blog) Restorer(ctx context.Context) (*Restorer, error) {
 		return nil, err
 	}
 	slugs, err := s.slugsByID(ctx)
-	return &Restorer{store: s, bin: b.newBin("restore"), slugs: slugs}, err
+	return &Restorer{blog: b, store: s, bin: b.newBin("restore"), slugs: slugs}, err
 }
 
 // Restore brings back a post's images and comments first, so that it is never seen without them.
@@ -117,7 +118,7 @@ func (r *Restorer) restore(ctx context.Context, entry TrashEntry) (result Restor
 	changedSince := hasPost && current.Rev != "" && current.Rev != thing.By && current.Rev != thing.Post.Rev
 	if r.Undo && changedSince {
 		result.Post = current.Head
-		result.Partly, result.Changed = true, true
+		result.Incomplete, result.Changed = true, true
 		result.note("it has changed since, and stays as it is")
 		return result, nil
 	}
@@ -171,6 +172,9 @@ func (r *Restorer) restorePost(ctx context.Context, thing change.Trashed, curren
 	}
 	result.Post = next.Head
 	r.slugs[next.ID] = next.Slug
+	if old == nil && r.blog.Owns(next.Head) {
+		_ = r.blog.addToHistory(BroughtBack, next) // the history reports its own failures
+	}
 	return nil
 }
 
@@ -234,7 +238,7 @@ func (r *Restorer) restoreWorking(ctx context.Context, entry TrashEntry, base mo
 		return err
 	}
 	if r.Undo && current.Rev != thing.By {
-		result.Partly, result.Changed = true, true
+		result.Incomplete, result.Changed = true, true
 		result.note("its waiting changes are others now, and stay")
 		return nil
 	}

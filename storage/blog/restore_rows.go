@@ -47,7 +47,7 @@ func (r *Restorer) restoreRows(ctx context.Context, entry TrashEntry, result *Re
 		}
 	}
 	if left != nil {
-		result.Partly = true
+		result.Incomplete = true
 		result.note("changed since, and left so: %s", left)
 	}
 	chunkRows = slices.DeleteFunc(chunkRows, func(key storage.RowKey) bool { return unwanted[FileIDOf(key)] })

@@ -141,8 +141,8 @@ func (c Changes) Summary() string {
 	return strings.Join(clauses, "; ")
 }
 
-// Grave returns the steps that readers will notice most: posts that go, and drafts that become public.
-func (c Changes) Grave() (steps []Step) {
+// RemovedOrPublished returns the steps that readers will notice most: posts that go, and drafts that become public.
+func (c Changes) RemovedOrPublished() (steps []Step) {
 	for _, step := range c.Steps {
 		if step.removesPost() || step.Publishes {
 			steps = append(steps, step)

@@ -11,7 +11,6 @@ import (
 	"billet/storage"
 	"billet/storage/blog"
 	"billet/storage/change"
-	"billet/storage/driver/kit"
 )
 
 // kind is posts or rows, so that copying and comparing are written once for both.
@@ -74,7 +73,7 @@ var rows = kind[storage.RowKey, storage.Row]{
 	bulky:   func(k storage.RowKey) bool { return blog.IsBulky(k.Family) },
 	rev:     func(r storage.Row) model.Revision { return r.Rev },
 	same:    func(a, b storage.Row) bool { return a.Rev == b.Rev && bytes.Equal(a.Value, b.Value) },
-	label:   func(k storage.RowKey) string { return kit.Partition(k) + "/" + k.Key },
+	label:   func(k storage.RowKey) string { return string(k.Family) + ":" + k.Owner + "/" + k.Key },
 	trashed: func(row storage.Row, by model.Revision, files fileOwners) (change.Trashed, bool) {
 		return change.Trashed{PostID: files.postOf(row), Row: &row, By: by}, blog.GoesToTrash(row.Family)
 	},

@@ -58,6 +58,8 @@ type ConflictAnswers struct{ Mine, Theirs, Both, None tea.Msg }
 // ToHistory lists the versions of a post, or without an id all posts that have any.
 type ToHistory struct {
 	PostID string
+	// BinID narrows all posts to what one piece of work sent to the trash.
+	BinID string
 	// Choose makes it answer VersionChosen, where it would otherwise open an editor.
 	Choose bool
 }

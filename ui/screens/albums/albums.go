@@ -82,7 +82,7 @@ func (a albums) Update(msg tea.Msg) screen.Cmd {
 		write := func() screen.Write { return createAlbum{Name: name.String()} }
 		return askForLine(a.Env, "New album", "Only you and your friends can see it.", name, write)
 	case deleteAlbumWanted:
-		words := "“" + msg.name + "” and its photos will be gone for good."
+		words := "“" + msg.name + "” and its photos will go to your trash."
 		return dialog.ConfirmWrite(a.Env, "Delete", words, "delete", deleteAlbum{Name: msg.name})
 	case dialog.WriteConfirmed:
 		return screen.Enqueue{Write: msg.Write}

@@ -129,7 +129,7 @@ func (v *viewer) act(a *keys.Action) screen.Cmd {
 	case a == keys.Caption && v.isOwn():
 		return v.askForCaption(photo)
 	case a == keys.DeletePhoto && v.isOwn():
-		const words = "The photo will be gone for good. Posts that show it keep their copy."
+		const words = "The photo will go to your trash. Posts that show it keep their copy."
 		return dialog.ConfirmWrite(
 			v.Env,
 			"Delete",

@@ -210,6 +210,10 @@ func (f *feed) showPage(page list.PageLoaded[blog.Hit]) screen.Cmd {
 
 // failed says so once, and keeps trying a store that doesn't answer.
 func (f *feed) failed(err error) screen.Cmd {
+	if errors.Is(err, storage.ErrLeftBehind) { // these posts may have been withdrawn since
+		f.list.Clear()
+		f.total = unknown
+	}
 	var cmds screen.Cmds
 	if f.failure == nil && len(f.list.Items) > 0 {
 		cmds = append(cmds, screen.Fail{Err: err})

@@ -15,7 +15,7 @@ import (
 )
 
 // Bookmarks remembers how far each post was read, by its id.
-type Bookmarks map[string]markdown.Place
+type Bookmarks map[string]markdown.Position
 
 type reader struct {
 	*screen.Env
@@ -34,7 +34,7 @@ type reader struct {
 	options markdown.Options
 	scroll  list.Scroll
 	// target is where to scroll to as soon as the whole page is rendered.
-	target *markdown.Place
+	target *markdown.Position
 	// jumps are the scroll positions that links and the outline led away from.
 	jumps  []int
 	finder finder
@@ -118,7 +118,7 @@ func (r *reader) act(a *keys.Action) screen.Cmd {
 	case keys.Bottom:
 		r.scroll.Move(a)
 		if r.rendering.Busy() {
-			r.target = &markdown.Place{Block: len(r.post.Body)} // beyond the last block
+			r.target = &markdown.Position{Block: len(r.post.Body)} // beyond the last block
 		}
 	default:
 		r.scroll.Move(a)
@@ -136,11 +136,11 @@ func (r *reader) reveal(pageRow int) {
 }
 
 // topOfScreen returns where in the post the screen starts, unless the heading is there.
-func (r *reader) topOfScreen() (markdown.Place, bool) {
+func (r *reader) topOfScreen() (markdown.Position, bool) {
 	if row := r.scroll.Top - len(r.heading); row >= 0 && row < len(r.page.Rows) {
-		return r.page.Rows[row].Place, true
+		return r.page.Rows[row].Position, true
 	}
-	return markdown.Place{}, false
+	return markdown.Position{}, false
 }
 
 func (r *reader) setBookmark() {

@@ -199,7 +199,7 @@ func (t *thread) act(a *keys.Action) screen.Cmd {
 	case a == keys.NoteWriter && note.By != "":
 		return screen.Open{To: screen.ToProfile{Handle: note.By}}
 	case a == keys.DeleteNote:
-		words := "What " + note.Writer() + " wrote will be gone for good."
+		words := "What " + note.Writer() + " wrote will go to your trash."
 		return dialog.ConfirmWrite(t.Env, "Delete", words, "delete", deleteNote{Thread: t.thread, Note: note})
 	case keys.Moving.Has(a):
 		t.move(a)

@@ -117,6 +117,10 @@ func (t *transfer) copy(mode migrate.Mode) screen.Cmd {
 
 func describeCopy(copied migrate.Copied, changes change.Changes) string {
 	lines := []string{copied.String(), ""}
+	if changes.Destroys() {
+		const words = "What was replaced is in the trash; the history shows it once you switch to %s."
+		lines = append(lines, fmt.Sprintf(words, changes.Store.Name), "")
+	}
 	for _, step := range changes.Steps {
 		if step.Action == change.Leave && len(lines) < dialog.MostLines {
 			lines = append(lines, step.DescribeLeft())

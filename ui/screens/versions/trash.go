@@ -48,7 +48,7 @@ func (w reopen) edit(ctx context.Context, b *blog.Blog) (blog.Edit, error) {
 	if i < 0 {
 		return rebased, nil
 	}
-	if _, err := w.History.Restore(ctx, b, w.History.Trash.Whole(items[i]), true); err != nil {
+	if _, err := w.History.Restore(ctx, b, w.History.Trash.Whole(items[i]), true, nil); err != nil {
 		return rebased, err
 	}
 	return b.Rebase(ctx, edit)
@@ -63,45 +63,53 @@ type (
 	broughtBackWithNotes struct{ notes string }
 )
 
-func (v *versions) confirmBringBack(item trash.Item) screen.Cmd {
-	words := fmt.Sprintf("“%s” went to the trash on %s (%s).", item.Name(), text.Moment(item.At), item.Cause)
-	post, overwritten, found := item.Version()
-	if overwritten {
-		words += " It takes the place of the present version, which goes to the trash."
-	} else if found && !post.Draft() {
-		words += " It was public, and will be again."
+func (v *versions) confirmBringBack(e entry) screen.Cmd {
+	item, when := *e.item, text.Moment(e.At)
+	all := bringBackConfirmed{item: item, all: true}
+	if e.wholeBin {
+		const words = "On %s, %s went to the trash (%s). All that hasn't changed since comes back as it was."
+		question := fmt.Sprintf(words, when, e.bin.contents, item.Cause)
+		return dialog.Confirm(v.Env, "Bring back", question, "bring it all back", all)
 	}
+	words := fmt.Sprintf("“%s” went to the trash on %s (%s).", item.Name(), when, item.Cause) + warningFor(item)
 	choices := []dialog.Choice{{Key: "y", Label: "bring it back", Answer: bringBackConfirmed{item: item}}}
-	together := 0
-	for _, e := range v.entries {
-		if e.item != nil && e.item.ID == item.ID {
-			together++
-		}
-	}
-	if together > 1 {
-		all := bringBackConfirmed{item: item, all: true}
+	if e.bin.items > 1 {
+		words += fmt.Sprintf("\n\nIn all, that took %s.", e.bin.contents)
 		choices = append(choices, dialog.Choice{Key: "a", Label: "all that went with it", Answer: all})
 	}
 	return dialog.Ask(v.Env, "Bring back", words, choices...)
 }
 
+// warningFor says what bringing a post back does to the blog.
+func warningFor(item trash.Item) string {
+	post, overwritten, found := item.Version()
+	warning := ""
+	if overwritten {
+		warning = " It takes the place of the present version, which goes to the trash."
+	}
+	if found && !post.Draft() {
+		warning += " It was public, and will be again unless the post has been withdrawn since."
+	}
+	return warning
+}
+
 func (v *versions) bringBack(msg bringBackConfirmed) screen.Cmd {
 	h, b := v.History, v.Blog
-	run := func(ctx context.Context, _ storage.Report) screen.Outcome {
+	run := func(ctx context.Context, report storage.Report) screen.Outcome {
 		choose := h.Trash.Whole
 		if msg.all {
 			choose = h.Trash.Undo
 		}
-		restored, err := h.Restore(ctx, b, choose(msg.item), false)
+		restored, err := h.Restore(ctx, b, choose(msg.item), false, report)
 		if err != nil {
 			return screen.Outcome{Err: err}
 		}
-		return describeRestored(restored, b.Name())
+		return describeRestored(restored)
 	}
 	return dialog.Run(v.Env, dialog.Job{Title: "Bring back", What: "bring back “" + msg.item.Name() + "”", Run: run})
 }
 
-func describeRestored(restored []trash.Outcome, store string) screen.Outcome {
+func describeRestored(restored []trash.Outcome) screen.Outcome {
 	var notes []string
 	for _, r := range restored {
 		for _, note := range r.Notes {
@@ -112,7 +120,7 @@ func describeRestored(restored []trash.Outcome, store string) screen.Outcome {
 	case notes != nil:
 		return screen.Outcome{Reply: broughtBackWithNotes{strings.Join(notes, "\n")}}
 	case len(restored) == 1:
-		return screen.Outcome{Notice: restored[0].Describe(store)}
+		return screen.Outcome{Notice: restored[0].Summary()}
 	}
 	return screen.Outcome{Notice: "Brought back all " + text.Number(len(restored))}
 }

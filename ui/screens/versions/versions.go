@@ -43,9 +43,9 @@ func (v *versions) ofOnePost() bool { return v.route.PostID != "" }
 func (v *versions) chosen() entry { return v.entries[v.cursor.Index] }
 
 func (v *versions) Init() screen.Cmd {
-	h, b, id := v.History, v.Blog, v.route.PostID
+	h, b, route := v.History, v.Blog, v.route
 	return v.loading.Read(func(ctx context.Context) tea.Msg {
-		entries, err := load(ctx, h, b, id)
+		entries, err := load(ctx, h, b, route)
 		return entriesLoaded{entries, err}
 	})
 }
@@ -89,8 +89,10 @@ func (v *versions) act(a *keys.Action) screen.Cmd {
 	chosen := v.chosen()
 	isNoPost := chosen.Post.Slug == "" && chosen.item != nil
 	switch {
+	case a == keys.Open && chosen.wholeBin:
+		return screen.Open{To: screen.ToHistory{BinID: chosen.item.ID}}
 	case a == keys.BringBack, a == keys.Open && isNoPost:
-		return v.confirmBringBack(*chosen.item)
+		return v.confirmBringBack(chosen)
 	case a == keys.Open:
 		return screen.Open{To: screen.ToHistory{PostID: chosen.Post.ID}}
 	case a == keys.Restore:
@@ -164,7 +166,11 @@ func (v *versions) Keys() keys.Scope {
 }
 
 func (v *versions) View() screen.View {
-	header := v.Header("History", "on this machine")
+	note := "on this machine"
+	if v.Operator == nil {
+		note = "kept by the blog's server"
+	}
+	header := v.Header("History", note)
 	switch {
 	case len(v.entries) == 0 && v.loading.Busy():
 		return screen.View{Rows: append(header, v.Message("Loading…")...)}
@@ -192,11 +198,15 @@ func (v *versions) row(e entry, chosen bool) string {
 	if e.Event == blog.Deleted {
 		eventStyle = v.Theme.Bad
 	}
-	event := string(e.Event)
-	if e.item != nil {
-		event = "in the trash  ·  " + event
+	event, when := string(e.Event), " "+text.Moment(e.At)
+	switch {
+	case e.item == nil:
+		when += "  ·  " + text.Truncate(text.Clean(e.Store), 16)
+	case e.Event == blog.Deleted:
+		event += ", in the trash"
+	default:
+		event = "in the trash"
 	}
-	store := text.Truncate(text.Clean(e.Store), 16)
-	details := eventStyle.Paint(event) + v.Theme.Faint.Paint(" "+text.Moment(e.At)+"  ·  "+store)
+	details := eventStyle.Paint(event) + v.Theme.Faint.Paint(when)
 	return v.Bar(chosen) + text.Spread(titleStyle.Paint(text.Clean(e.Post.Name())), details, min(v.Inner(), 100)-2)
 }

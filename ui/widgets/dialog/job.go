@@ -58,7 +58,7 @@ func (r *running) Update(msg tea.Msg) screen.Cmd {
 		return r.end(msg.outcome)
 	case *keys.Action:
 		if msg == keys.Back {
-			return screen.Batch(screen.StopJobs{}, screen.CloseWith(Cancelled{}))
+			return screen.Batch(screen.StopJobs{}, r.sayStopped(), screen.CloseWith(Cancelled{}))
 		}
 	case screen.Closed:
 		if r.job.ReadOnly {
@@ -66,6 +66,14 @@ func (r *running) Update(msg tea.Msg) screen.Cmd {
 		}
 	}
 	return nil
+}
+
+// sayStopped is needed because what a job has written so far stays.
+func (r *running) sayStopped() screen.Cmd {
+	if r.job.ReadOnly {
+		return nil
+	}
+	return screen.Notify("Stopped part way; run it again to go on")
 }
 
 func (r *running) end(outcome screen.Outcome) screen.Cmd {

@@ -100,7 +100,7 @@ func describe(changes change.Changes) string {
 	if changes.Drastic() {
 		parts = append(parts, changes.Warning())
 	}
-	const summary = "On %s, this will %s. What goes stays in the trash for %d days."
+	const summary = "On %s, this will %s. What is there now stays in the trash for %d days."
 	parts = append(parts, fmt.Sprintf(summary, changes.Store.Current().Name, changes.Summary(), trash.Days))
 	var steps []string
 	for _, step := range changes.Steps {

@@ -26,8 +26,8 @@ func newBuilder(o Options) *builder {
 
 func (r *builder) add(number int, b block) {
 	if b.gap != nil {
-		above := Place{Line: b.line, Block: number, Letters: -1}
-		r.page.Rows = append(r.page.Rows, Row{Line: *b.gap, Place: above, Margin: len(b.gap.Text)})
+		above := Position{Line: b.line, Block: number, Letters: -1}
+		r.page.Rows = append(r.page.Rows, Row{Line: *b.gap, Position: above, Margin: len(b.gap.Text)})
 	}
 	if note, ok := b.node.Parent().(*east.Footnote); ok && b.node.PreviousSibling() == nil {
 		r.page.Anchors = append(r.page.Anchors, Anchor{ID: footnoteAnchor(note.Index), Row: len(r.page.Rows)})
@@ -75,7 +75,7 @@ func (r *builder) headingStyle(level int) text.Style {
 
 // addRows wraps a block's content, behind its markers.
 func (r *builder) addRows(number int, b block, content text.Line, width int) {
-	position := Place{Line: b.line, Block: number}
+	position := Position{Line: b.line, Block: number}
 	margin := b.first
 	previousEnd := -1
 	for _, span := range content.Rows(width) {

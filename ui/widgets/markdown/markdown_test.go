@@ -134,7 +134,7 @@ func TestAPlaceIsKeptAcrossWidths(t *testing.T) {
 	body := "Intro.\n\n" + strings.Repeat("filler ", 100) + "needle " + strings.Repeat("filler ", 100)
 	narrow, wide := render(t, body, 7), render(t, body, 100)
 	for _, row := range narrow.Rows {
-		if got := wide.Rows[wide.RowAt(row.Place)].Text; row.Text == "needle" && !strings.Contains(got, "needle") {
+		if got := wide.Rows[wide.RowAt(row.Position)].Text; row.Text == "needle" && !strings.Contains(got, "needle") {
 			t.Errorf("got %q", got)
 		}
 	}

@@ -37,15 +37,15 @@ type Page struct {
 // Row is one row of a page.
 type Row struct {
 	text.Line
-	Place Place
+	Position Position
 	// Margin is the length of the markers before the row's own text.
 	Margin int
 	// Joined rows go on from the row above with no space between.
 	Joined bool
 }
 
-// Place is a position in a post that stays the same at every width.
-type Place struct {
+// Position is a position in a post that stays the same at every width.
+type Position struct {
 	// Line is where the block starts in the source, and Block is its number.
 	Line, Block int
 	// Letters counts the block's bytes before the position, spaces aside.
@@ -65,9 +65,9 @@ type PlacedLink struct {
 }
 
 // RowAt returns the row that holds a position.
-func (p Page) RowAt(position Place) int {
+func (p Page) RowAt(position Position) int {
 	next := sort.Search(len(p.Rows), func(i int) bool {
-		start := p.Rows[i].Place
+		start := p.Rows[i].Position
 		return cmp.Or(start.Block-position.Block, start.Letters-position.Letters) > 0
 	})
 	return max(0, next-1)

@@ -81,7 +81,8 @@ func TestEditing(t *testing.T) {
 		{"Tea tea|", func(m *Model) { m.Found = m.Find("TEA"); m.ReplaceFound("x") }, "|x x"},
 	} {
 		m := open(c.before)
-		if c.do(m); m.marked() != c.after {
+		c.do(m)
+		if m.marked() != c.after {
 			t.Errorf("%q became %q, want %q", c.before, m.marked(), c.after)
 		}
 	}
@@ -173,7 +174,8 @@ func TestRandomEditsAgreeWithAPlainString(t *testing.T) {
 				want = m.String()
 			},
 			"undo": func(t *rapid.T) {
-				if m.undo(); !slices.Contains(past, m.String()) {
+				m.undo()
+				if !slices.Contains(past, m.String()) {
 					t.Fatalf("undo made %q, which never was", m.String())
 				}
 				want = m.String()
