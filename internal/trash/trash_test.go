@@ -12,7 +12,9 @@ import (
 
 	"billet/model"
 	"billet/storage"
+	"billet/storage/blog"
 	"billet/storage/change"
+	"billet/storage/driver/memory"
 	"billet/storage/storagetest"
 )
 
@@ -73,4 +75,27 @@ func TestThingsStayForThirtyDays(t *testing.T) {
 			t.Errorf("just after, it has %d items in %q", len(items), trash.bins())
 		}
 	})
+}
+
+// The bin in testdata is as format 1 was written, and is never changed.
+func TestFormat1ComesBackWhole(t *testing.T) {
+	ctx, dir := t.Context(), t.TempDir()
+	name := time.Now().UTC().Format(timeLayout) + "-fixture"
+	storagetest.Must(t, os.CopyFS(filepath.Join(dir, name), os.DirFS("testdata/format-1")))
+	choice, err := open(dir).Find("tea", func(string) bool { return true })
+	storagetest.Must(t, err)
+	b := blog.New(storagetest.Open(t, memory.Engine, "memory:"), model.DefaultOwner, nil)
+	storagetest.Must(t, Restore(ctx, b, choice, false, func(Outcome) {}))
+
+	post, err := b.Get(ctx, "tea")
+	storagetest.Must(t, err)
+	comments, err := b.Comments().Page(ctx, blog.CommentsOn(post.Head), "", 10)
+	storagetest.Must(t, err)
+	images, err := b.Images().List(ctx, post.Head)
+	storagetest.Must(t, err)
+	if post.Title != "Tea 🍵" || len(comments) != 1 || len(images) != 1 {
+		t.Fatalf("got %+v with %v and %v", post, comments, images)
+	}
+	_, err = b.Images().Read(ctx, post, images[0]) // it checks the bytes against their sum
+	storagetest.Must(t, err)
 }
