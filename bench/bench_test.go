@@ -91,19 +91,8 @@ func run(b *testing.B, command *exec.Cmd) {
 func folder(b *testing.B, posts, bytes int) string {
 	return once(fmt.Sprint("posts-", posts, "-", bytes), func(dir string) {
 		if generator := os.Getenv("BILLET_BENCH_POSTS"); generator != "" {
-			run(
-				b,
-				exec.Command(
-					generator,
-					dir,
-					"--posts",
-					fmt.Sprint(posts),
-					"--seed",
-					fmt.Sprint(seed),
-					"--bytes",
-					fmt.Sprint(bytes),
-				),
-			)
+			flags := strings.Fields(fmt.Sprintf("--posts %d --seed %d --bytes %d", posts, seed, bytes))
+			run(b, exec.Command(generator, append([]string{dir}, flags...)...))
 			return
 		}
 		must(b, os.Mkdir(dir, 0o700))
@@ -119,7 +108,7 @@ func folder(b *testing.B, posts, bytes int) string {
 	})
 }
 
-// blog returns the URL of an SQLite store that holds such a folder.
+// blogURL returns the URL of an SQLite store that holds such a folder.
 func blogURL(b *testing.B, posts, bytes int) string {
 	return "sqlite:" + once(fmt.Sprint("blog-", posts, "-", bytes), func(path string) {
 		run(b, billet(b, "--store", "sqlite:"+path, "import", folder(b, posts, bytes)))

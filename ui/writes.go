@@ -17,7 +17,14 @@ type writeEnded struct{}
 // enqueue ties a write to the blog in use, which it goes to even after a switch of store.
 func (m *Model) enqueue(from *layer, w screen.Write) {
 	b := m.env.Blog
-	run := func(ctx context.Context, _ func(tea.Msg)) screen.Outcome { return w.Apply(ctx, b) }
+	store := b.Name()
+	run := func(ctx context.Context, _ func(tea.Msg)) screen.Outcome {
+		outcome := w.Apply(ctx, b)
+		// The same write to another store is no second attempt.
+		outcome.Subject = store + ": " + cmp.Or(outcome.Subject, w.Describe())
+		outcome.Includes = store + ": " + outcome.Includes
+		return outcome
+	}
 	m.startWrite(&m.writes, from, screen.Job{What: w.Describe(), Run: run})
 }
 
@@ -71,6 +78,9 @@ func (m *Model) endWrite(q *queue, w *write) {
 	switch {
 	case outcome.Err == nil:
 		m.alerts.retried(subject, w.number)
+		if outcome.Includes != "" {
+			m.alerts.retried(outcome.Includes, w.number)
+		}
 		if outcome.Notice != "" {
 			m.alerts.notify(outcome.Notice)
 		}

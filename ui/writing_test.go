@@ -214,3 +214,41 @@ func TestKeysCanBeRebound(t *testing.T) {
 	v := m.open(screen.ToEditor{})
 	v.types("A").sees("^k save").presses("ctrl+k").sees("Saved as a draft")
 }
+
+func TestClearingADateAheadIsNotTakenForScheduling(t *testing.T) {
+	p := post("a", 0)
+	p.Status, p.Date = model.Draft, p.Date.AddDate(900, 0, 0)
+	v := newMachine(t, p).open(screen.ToEditor{Slug: "a"}).sees("Text of a")
+	v.presses("ctrl+d down ctrl+a backspace ctrl+p").sees("Everyone who can read")
+}
+
+func TestTypingOnAnswersNoConflict(t *testing.T) {
+	m := newMachine(t, post("a", 0))
+	v := m.open(screen.ToEditor{Slug: "a"}).sees("Text of a")
+	other := m.blog(model.DefaultOwner)
+	edit, err := other.Edit(t.Context(), "a")
+	must(t, err)
+	edit.Post.Body = "From elsewhere"
+	_, err = other.SaveEdit(t.Context(), edit)
+	must(t, err)
+
+	v.types("Mine ").presses("ctrl+s").types("and ").sees("save it again to choose").types("mat ")
+	v.sees("Mine and mat Text").presses("ctrl+s").sees("From elsewhere").presses("m").sees("Saved, not yet")
+	if !holds(filepath.Join(m.folders.Data, "history"), "From elsewhere") {
+		t.Error("the version that gave way is lost")
+	}
+}
+
+func TestKeysForAQuestionAreNotTypedIntoThePost(t *testing.T) {
+	v := newMachine(t, post("a", 0)).open(screen.ToEditor{Slug: "a"}).presses("ctrl+p y") // before the post has loaded
+	v.sees("Everyone who can read").presses("esc").sees("Text of a").seesNo("yText")
+}
+
+func TestASaveLeavesTheFailureOfAPublishOnScreen(t *testing.T) {
+	m := newMachine(t)
+	v := m.open(screen.ToEditor{}).types("Tea")
+	m.down.Store(true)
+	v.presses("ctrl+p y").sees("connection refused")
+	m.down.Store(false)
+	v.presses("ctrl+s").sees("Saved as a draft", "connection refused")
+}

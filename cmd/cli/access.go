@@ -30,7 +30,7 @@ func (needed access) withFlags(flags *pflag.FlagSet) access {
 		return simulates
 	case dryRun:
 		return reads
-	case deletes:
+	case deletes && needed == creates: // what is to be deleted from must be there
 		return changes
 	}
 	return needed

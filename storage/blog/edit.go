@@ -71,8 +71,10 @@ func (b *Blog) saveAsPost(ctx context.Context, e Edit) (Edit, error) {
 	if err != nil {
 		return e, err
 	}
-	// The text is stored, so a failure here does no harm: Edit will see that the copy equals the post.
-	_ = b.DropWorking(ctx, e)
+	// A copy that stayed would pass for later changes. Saving again finds the text stored, and drops it.
+	if err := b.DropWorking(ctx, e); err != nil {
+		return e, err
+	}
 	return Edit{Post: post, Slug: post.Slug}, nil
 }
 

@@ -80,6 +80,7 @@ func (b *Blog) saveAsWorking(ctx context.Context, e Edit) (Edit, error) {
 			if err := b.checkWorkingSeen(saved.Post, e.Working, old); err != nil {
 				return e, err
 			}
+			b.recordWorking(old)
 			write.Old = &old.Head
 		}
 		applied, err := storage.PutPost(ctx, b.driver, write)
@@ -113,12 +114,17 @@ func (b *Blog) DropWorking(ctx context.Context, e Edit) error {
 	if err != nil || working.Rev != e.Working || !b.Owns(working.Head) {
 		return err
 	}
-	if dropped, err := unpackWorking(working); err == nil {
-		dropped.Post.Rev = working.Rev
-		_ = b.addToHistory(Found, dropped.Post)
-	}
+	b.recordWorking(working)
 	_, err = storage.PutPost(ctx, b.driver, storage.PostWrite{Old: &working.Head})
 	return err
+}
+
+// recordWorking keeps a working copy that is about to go. It may have been saved on another machine.
+func (b *Blog) recordWorking(working model.Post) {
+	if e, err := unpackWorking(working); err == nil {
+		e.Post.Rev = working.Rev
+		_ = b.addToHistory(Found, e.Post) // the history reports its own failures
+	}
 }
 
 // rebaseWorking moves a working copy from one revision of its post to the next, after a write

@@ -44,6 +44,17 @@ type (
 	Send struct{ Msg tea.Msg }
 )
 
+// Covers reports whether a command puts another screen in front.
+func Covers(cmd Cmd) bool {
+	switch cmd := cmd.(type) {
+	case Open, Push:
+		return true
+	case Cmds:
+		return slices.ContainsFunc(cmd, Covers)
+	}
+	return false
+}
+
 // CloseWith closes a screen and answers the one that opened it.
 func CloseWith(answer tea.Msg) Cmd { return Batch(Close{}, Answer{Msg: answer}) }
 

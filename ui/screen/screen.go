@@ -15,7 +15,7 @@ type Screen interface {
 	// Update gets the messages below, the *keys.Action that a key stands for,
 	// any other key, paste or mouse message, and the replies to its own commands.
 	Update(tea.Msg) Cmd
-	// View changes nothing.
+	// View changes nothing but caches of its own layout.
 	View() View
 	// Keys says which keys are in force now.
 	Keys() keys.Scope

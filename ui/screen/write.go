@@ -30,6 +30,8 @@ type Outcome struct {
 	// Subject tells which writes are attempts at the same thing, if their descriptions don't.
 	// An attempt that succeeds takes away the error of the one that it repeats.
 	Subject string
+	// Includes is the Subject of a lesser write, whose error this one takes away too.
+	Includes string
 }
 
 // Releaser is a Reply that holds something, such as a lock. It is released if its screen has closed.

@@ -150,7 +150,7 @@ func (e *editor) changes() int {
 // dirty reports whether anything was typed that isn't saved.
 func (e *editor) dirty() bool { return e.baseUnsaved || e.changes() != e.savedChanges }
 
-// Version implements posts.Draft. Both counts only grow.
+// Version implements posts.Source. Both counts only grow.
 func (e *editor) Version() int {
 	if !e.dirty() {
 		return 0
@@ -158,7 +158,7 @@ func (e *editor) Version() int {
 	return 1 + e.changes() + e.savedChanges
 }
 
-// Unsaved implements posts.Draft.
+// Unsaved implements posts.Source.
 func (e *editor) Unsaved() history.Unsaved {
 	edit, _ := e.current() // a bad date is kept as it was typed
 	return history.Unsaved{Edit: edit, Date: e.date.String()}

@@ -94,7 +94,11 @@ func (e *editor) start(edit blog.Edit, unsaved bool) screen.Cmd {
 	cmds := screen.Cmds{e.loadTags()}
 	for _, msg := range e.typedAhead {
 		e.arrange()
-		cmds = append(cmds, e.input(msg))
+		cmd := e.input(msg)
+		cmds = append(cmds, cmd)
+		if screen.Covers(cmd) { // the rest were meant for a question that the author hasn't seen
+			break
+		}
 	}
 	prefersExternal := e.Operator != nil && e.Operator.Config.Editor == "external"
 	if prefersExternal && !unsaved && len(e.typedAhead) == 0 {

@@ -3,6 +3,7 @@ package editor
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -61,7 +62,12 @@ func (e *editor) saveEnded(msg saveEnded) screen.Cmd {
 		e.baseUnsaved = true // nobody knows which version the store has
 	}
 	step := e.saving.result(msg.result(), e.dirty())
-	if step.ask {
+	switch {
+	case step.ask && e.changes() != msg.changes:
+		// The author has gone on typing, and the next letter would answer the question.
+		e.saving.answer()
+		return screen.Fail{Err: fmt.Errorf("%w. Your text is still here: save it again to choose", msg.err)}
+	case step.ask:
 		return e.askAbout(msg.err)
 	}
 	return step.then.cmd()
@@ -97,7 +103,7 @@ const (
 	keepBoth
 )
 
-// askAbout lets the author settle a refusal. In a conflict, both versions are in the history already.
+// askAbout lets the author settle a refusal. Whichever version gives way is kept in the history.
 func (e *editor) askAbout(err error) screen.Cmd {
 	refusal, _ := errors.AsType[*storage.Error](err)
 	if errors.Is(err, storage.ErrExists) {

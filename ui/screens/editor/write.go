@@ -69,7 +69,10 @@ func (w savePost) Apply(ctx context.Context, b *blog.Blog) screen.Outcome {
 		chain.refusal = nil
 	}
 	reply := saveEnded{sent: w.text, changes: w.changes}
-	outcome := screen.Outcome{Subject: w.base.Post.ID}
+	outcome := screen.Outcome{Subject: "save " + w.base.Post.ID}
+	if w.publish {
+		outcome = screen.Outcome{Subject: "save and publish " + w.base.Post.ID, Includes: outcome.Subject}
+	}
 	switch {
 	case chain.refusal != nil: // nothing is sent until the author has settled it
 		reply.err = chain.refusal
@@ -138,6 +141,8 @@ func (w savePost) notice(saved blog.Edit) string {
 		return "Yours is now the draft " + saved.Post.Slug
 	case saved.Working != "":
 		return "Saved, not yet published"
+	case saved.Post.Status == model.Scheduled:
+		return "Saved, and still scheduled"
 	}
 	return "Saved as a draft"
 }

@@ -41,7 +41,7 @@ func (t *thread) initComposer(left *history.Left) {
 	}
 }
 
-// Version implements posts.Draft.
+// Version implements posts.Source.
 func (t *thread) Version() int {
 	if t.composer.text.Len() == 0 {
 		return 0
@@ -49,7 +49,7 @@ func (t *thread) Version() int {
 	return 1 + t.composer.text.Changes()
 }
 
-// Unsaved implements posts.Draft.
+// Unsaved implements posts.Source.
 func (t *thread) Unsaved() history.Unsaved {
 	post := model.NewPost()
 	post.Title = t.title()

@@ -15,8 +15,8 @@ import (
 	"billet/ui/widgets/dialog"
 )
 
-// routes are where the actions of keys.Navigation and keys.Social lead.
-var routes = map[*keys.Action]screen.Route{
+// destinations are where the actions of keys.Navigation and keys.Social lead.
+var destinations = map[*keys.Action]screen.Route{
 	keys.New:         screen.ToEditor{},
 	keys.Search:      screen.ToSearch{},
 	keys.Tags:        screen.ToTags{},
@@ -36,7 +36,7 @@ func Navigate(env *screen.Env, a *keys.Action) screen.Cmd {
 	if a == keys.MyProfile {
 		return screen.Open{To: screen.ToProfile{Handle: env.Blog.Me()}}
 	}
-	if route, ok := routes[a]; ok {
+	if route, ok := destinations[a]; ok {
 		return screen.Open{To: route}
 	}
 	return nil
@@ -77,7 +77,7 @@ func Command(env *screen.Env, a *keys.Action, head model.Head) screen.Cmd {
 
 // ConfirmPublish asks before a post goes public.
 func ConfirmPublish(env *screen.Env, head model.Head, answer tea.Msg) screen.Cmd {
-	if head.Date.After(time.Now()) {
+	if head.Status != model.Undated && head.Date.After(time.Now()) { // an undated one is dated as it is published
 		const words = "“%s” is dated %s. It stays private until billet publish --due is run after that."
 		question := fmt.Sprintf(words, head.Name(), text.Moment(head.Date))
 		return dialog.Confirm(env, "Publish", question, "schedule", answer)

@@ -14,8 +14,8 @@ const (
 	keepingText   = "keep your unsaved text"
 )
 
-// Draft is a text that is being written.
-type Draft interface {
+// Source is a text that is being written.
+type Source interface {
 	// Version is 0 while nothing is unsaved, and otherwise changes when the text does.
 	Version() int
 	Unsaved() history.Unsaved
@@ -26,7 +26,7 @@ type Autosave struct {
 	Slot *history.Slot
 
 	env   *screen.Env
-	draft Draft
+	draft Source
 	url   string
 
 	// kept is the version that the slot has, or is about to.
@@ -52,7 +52,7 @@ func (autosaveDue) isAutosaveMsg() {}
 func (autosaved) isAutosaveMsg()   {}
 
 // NewAutosave returns one with an empty slot.
-func NewAutosave(env *screen.Env, draft Draft) *Autosave {
+func NewAutosave(env *screen.Env, draft Source) *Autosave {
 	a := &Autosave{Slot: env.History.NewSlot(), env: env, draft: draft}
 	if env.Operator != nil && !env.Operator.Store.Address.IsZero() {
 		a.url = env.Operator.Store.Current().Address.PublicURL()

@@ -34,7 +34,7 @@ func (w publish) Apply(ctx context.Context, b *blog.Blog) screen.Outcome {
 	if _, conflict := blog.Conflict(err); conflict {
 		err = fmt.Errorf("%w: press %s and publish from the editor", err, w.EditKey)
 	}
-	return screen.Outcome{Err: err, Notice: Published(post.Head)}
+	return screen.Outcome{Err: err, Notice: Published(post.Head), Subject: "publish " + w.Post.ID}
 }
 
 type unpublish struct{ Post model.Head }
@@ -43,7 +43,7 @@ func (w unpublish) Describe() string { return "unpublish " + Quoted(w.Post) }
 
 func (w unpublish) Apply(ctx context.Context, b *blog.Blog) screen.Outcome {
 	_, err := b.Unpublish(ctx, w.Post.Slug)
-	return screen.Outcome{Err: err, Notice: "Now a draft"}
+	return screen.Outcome{Err: err, Notice: "Now a draft", Subject: "unpublish " + w.Post.ID}
 }
 
 type dropChanges struct{ Post model.Head }
@@ -52,10 +52,10 @@ func (w dropChanges) Describe() string { return "drop the changes to " + Quoted(
 
 func (w dropChanges) Apply(ctx context.Context, b *blog.Blog) screen.Outcome {
 	edit, err := b.Edit(ctx, w.Post.Slug)
-	if err != nil {
-		return screen.Outcome{Err: err}
+	if err == nil {
+		err = b.DropWorking(ctx, edit)
 	}
-	return screen.Outcome{Err: b.DropWorking(ctx, edit), Notice: "Changes dropped"}
+	return screen.Outcome{Err: err, Notice: "Changes dropped", Subject: "drop " + w.Post.ID}
 }
 
 type deletePost struct{ Post model.Head }
@@ -66,8 +66,9 @@ type Deleted struct{ PostID string }
 func (w deletePost) Describe() string { return "delete " + Quoted(w.Post) }
 
 func (w deletePost) Apply(ctx context.Context, b *blog.Blog) screen.Outcome {
-	if err := b.Delete(ctx, w.Post); err != nil {
-		return screen.Outcome{Err: err}
+	outcome := screen.Outcome{Err: b.Delete(ctx, w.Post), Notice: "Deleted", Subject: "delete " + w.Post.ID}
+	if outcome.Err == nil {
+		outcome.Reply = Deleted{PostID: w.Post.ID}
 	}
-	return screen.Outcome{Notice: "Deleted", Reply: Deleted{PostID: w.Post.ID}}
+	return outcome
 }
