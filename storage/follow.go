@@ -90,6 +90,28 @@ func (s *Store) resolve(ctx context.Context) (*Store, error) {
 	return nil, s.Fail(ErrUnavailable, "run the last move again", reason)
 }
 
+// readWhereverItIs runs a read on the store that has the blog. When it is time to ask which that
+// is, the read goes out together with the question, and again if the answer is another store.
+func (s *Store) readWhereverItIs(ctx context.Context, read func(*Store) error) error {
+	current := s.Current()
+	var tried *Store
+	var trying sync.WaitGroup
+	var readErr error
+	if current.stateIsDue(stateAgeForReading) {
+		tried = current
+		trying.Go(func() { readErr = read(current) })
+	}
+	at, err := s.resolve(ctx)
+	trying.Wait()
+	switch {
+	case err != nil:
+		return err
+	case at == tried:
+		return readErr
+	}
+	return read(at)
+}
+
 // reach returns the store that another points to, once it has answered.
 func (f *follower) reach(ctx context.Context, from *Store, url string) (*Store, error) {
 	fresh, err := from.dialPeer(url)

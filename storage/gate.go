@@ -141,6 +141,13 @@ func (s *Store) state(ctx context.Context, maxAge time.Duration) (Item[State], e
 	return state, nil
 }
 
+// stateIsDue reports whether the state hasn't been read within maxAge.
+func (s *Store) stateIsDue(maxAge time.Duration) bool {
+	s.gate.mu.Lock()
+	defer s.gate.mu.Unlock()
+	return time.Since(s.gate.asked) >= maxAge
+}
+
 // stateForWriting is state, but asks again if the answer took so long that it is stale already.
 func (s *Store) stateForWriting(ctx context.Context, maxAge time.Duration) (Item[State], error) {
 	for range 3 {

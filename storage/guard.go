@@ -25,11 +25,18 @@ func callWith[A, R any](
 		result, err = m(d, ctx, arg)
 		return err
 	})
-	return result, err
+	if err != nil { // it may have come from a store that the blog has left
+		var none R
+		return none, err
+	}
+	return result, nil
 }
 
 // getAll reads in batches of the driver's size.
 func getAll[K comparable, V any](ctx context.Context, s *Store, get method[[]K, map[K]V], keys []K) (map[K]V, error) {
+	if len(keys) == 1 { // any driver takes that, so there is no need to ask first where the blog is
+		return callWith(ctx, s, readTime, get, keys)
+	}
 	s, err := s.resolve(ctx)
 	if err != nil {
 		return nil, err
@@ -109,7 +116,10 @@ func scanOnce[T any](
 		items, next, err = scan(d, ctx, token)
 		return err
 	})
-	return items, next, err
+	if err != nil {
+		return nil, "", err
+	}
+	return items, next, nil
 }
 
 // BatchSize is only advice here: the guard splits any batch as its driver needs.

@@ -234,9 +234,8 @@ func (s *Store) Down() bool { return s.Current().down.Load() }
 
 // call runs one call of the driver.
 func (s *Store) call(ctx context.Context, limit time.Duration, do func(context.Context, Driver) error) error {
-	s, err := s.resolve(ctx)
-	if err != nil {
-		return err
+	if s.follower != nil {
+		return s.readWhereverItIs(ctx, func(at *Store) error { return at.call(ctx, limit, do) })
 	}
 	driver, err := s.ready(ctx)
 	if err != nil {

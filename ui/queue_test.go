@@ -141,7 +141,7 @@ func TestAPublishIsNotDroppedForALaterSave(t *testing.T) {
 	release := m.holdWrites()
 	v.presses("ctrl+s").types(" two").presses("ctrl+p y ctrl+s").sees("saving…")
 	release(nil)
-	v.ends().end()
+	v.sees("Published").end()
 	changed, err := m.blog(owner).WithWorkingCopies(t.Context())
 	if got := m.post("tea"); got.Draft() || got.Body != "one two" || len(changed) > 0 || err != nil {
 		t.Errorf("got %+v, with working copies %v, %v", got, changed, err)
@@ -194,7 +194,7 @@ func TestAConflictRemembersThatAPublishWasAskedFor(t *testing.T) {
 	m := newMachine(t, post("a", 0))
 	v := m.open(screen.ToEditor{Slug: "a"}).sees("Text of a")
 	m.open(screen.ToEditor{Slug: "a"}).sees("Text of a").types("Theirs ").presses("ctrl+p y").ends()
-	v.types("Mine ").presses("ctrl+p y ctrl+s").sees("Two versions").presses("m").ends()
+	v.types("Mine ").presses("ctrl+p y ctrl+s").sees("Two versions").presses("m").sees("Published")
 	if got := m.post("a").Body; got != "Mine Text of a" {
 		t.Errorf("got %q", got)
 	}

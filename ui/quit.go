@@ -2,10 +2,14 @@ package ui
 
 import (
 	"errors"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
+	"billet/internal/history"
 	"billet/ui/keys"
+	"billet/ui/screen"
+	"billet/ui/text"
 )
 
 // askToQuit closes screens until one wants a word first.
@@ -44,6 +48,8 @@ func (m *Model) Waiting() string { return m.writes.describe() }
 // returns once every write has ended and unsaved text is on disk. Its error has
 // the failures that the author hasn't dismissed, or why the first screen couldn't open.
 func (m *Model) Shutdown() error {
+	// Unless the author has quit, the terminal may be gone, and nobody sees the error.
+	unseen := !m.leaving && m.env.History != nil
 	m.leaving = true
 	m.closeAll()
 	m.releaseUnsaved()
@@ -56,6 +62,33 @@ func (m *Model) Shutdown() error {
 	failures := []error{m.aborted}
 	for _, failed := range m.alerts.failedWrites {
 		failures = append(failures, failed.described())
+		if unseen {
+			failures = append(failures, m.env.History.KeepFailure(failed.described()))
+		}
 	}
 	return errors.Join(failures...)
+}
+
+type earlierFailuresRead struct{ failures []history.Failure }
+
+// readEarlierFailures fetches what Shutdown has kept the last time.
+func (m *Model) readEarlierFailures() screen.Cmd {
+	h := m.env.History
+	if h == nil {
+		return nil
+	}
+	return screen.WriteLocal{What: "look for earlier failures", Run: func() screen.Outcome {
+		failures, err := h.TakeFailures()
+		return screen.Outcome{Err: err, Reply: earlierFailuresRead{failures}}
+	}}
+}
+
+func (m *Model) showEarlierFailures(read earlierFailuresRead) {
+	var texts []string
+	for _, failure := range read.failures {
+		texts = append(texts, "on "+text.Moment(failure.At)+", billet "+failure.Text)
+	}
+	if texts != nil {
+		m.alerts.warning = errors.New(strings.Join(texts, "; "))
+	}
 }

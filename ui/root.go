@@ -80,7 +80,7 @@ func New(env screen.Env, themeSetting string, first screen.Route) *Model {
 // Init implements tea.Model.
 func (m *Model) Init() tea.Cmd {
 	m.out = append(m.out, tea.RequestBackgroundColor)
-	m.carryOut(m.own, screen.Batch(m.alerts.awaitWarning(), m.readNews()))
+	m.carryOut(m.own, screen.Batch(m.alerts.awaitWarning(), m.readNews(), m.readEarlierFailures()))
 	return m.flush()
 }
 
@@ -145,6 +145,8 @@ func (m *Model) updateOwn(msg tea.Msg) screen.Cmd {
 		return m.readNews()
 	case newsRead:
 		return m.takeNews(msg)
+	case earlierFailuresRead:
+		m.showEarlierFailures(msg)
 	case unsavedClaimed:
 		return m.sortUnsaved(msg)
 	case unsavedSorted:

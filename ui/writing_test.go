@@ -252,3 +252,13 @@ func TestASaveLeavesTheFailureOfAPublishOnScreen(t *testing.T) {
 	m.down.Store(false)
 	v.presses("ctrl+s").sees("Saved as a draft", "connection refused")
 }
+
+func TestAWriteThatFailsAfterTheTerminalHasGoneIsShownAtTheNextStart(t *testing.T) {
+	m := newMachine(t, post("a", 0))
+	v := m.open(screen.ToFeed{}).sees("On a")
+	m.down.Store(true)
+	v.presses("u y").end()
+	m.down.Store(false)
+	m.open(screen.ToFeed{}).sees("billet couldn't unpublish “On a”").end()
+	m.open(screen.ToFeed{}).sees("On a").seesNo("unpublish “")
+}

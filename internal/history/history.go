@@ -157,7 +157,7 @@ func readAll(paths []string) (versions []Version, err error) {
 }
 
 type record interface {
-	Version | Unsaved
+	Version | Unsaved | Failure
 	format() int
 }
 

@@ -22,7 +22,17 @@ func (d *driver) Exists(ctx context.Context) (bool, error) {
 }
 
 func (d *driver) Prepare(ctx context.Context) error {
-	found, err := d.client.Get(ctx, d.prefix+"format").Int()
+	// One round trip tells the format, and whether the rows' index needs a closer look.
+	var stored *redis.StringCmd
+	var rows, indexed *redis.IntCmd
+	err := d.exec(ctx, func(pipe redis.Pipeliner) {
+		stored = pipe.Get(ctx, d.prefix+"format")
+		rows, indexed = pipe.HLen(ctx, d.rowsKey()), pipe.ZCard(ctx, d.rowIndexKey())
+	})
+	found := 0
+	if err == nil {
+		found, err = stored.Int()
+	}
 	switch {
 	case errors.Is(err, redis.Nil): // a new blog, or one of either format that has lost the key
 		err = d.gatherRows(ctx)
@@ -36,7 +46,7 @@ func (d *driver) Prepare(ctx context.Context) error {
 	default:
 		err = kit.CheckFormat(found, format)
 	}
-	if err != nil {
+	if err != nil || rows.Val() == indexed.Val() {
 		return err
 	}
 	_ = d.repairRowIndex(ctx) // a client that may not write can read without it

@@ -69,6 +69,8 @@ func (e *editor) saveEnded(msg saveEnded) screen.Cmd {
 		return screen.Fail{Err: fmt.Errorf("%w. Your text is still here: save it again to choose", msg.err)}
 	case step.ask:
 		return e.askAbout(msg.err)
+	case msg.err == nil && msg.published && e.dirty() && e.saving.state == idle:
+		return screen.Notify(posts.Published(msg.saved.Post.Head) + "; what you typed since is unsaved")
 	}
 	return step.then.cmd()
 }

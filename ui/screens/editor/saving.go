@@ -14,7 +14,7 @@ type saving struct {
 	state saveState
 	// pending are the requests that have no result yet, oldest first.
 	pending []saveRequest
-	// then is the furthest that any request since idle has asked to go.
+	// then is the furthest that any request has asked to go, since the last that asked to stay.
 	then exit
 	// retry is what the refused requests have asked for, taken together.
 	retry saveRequest
@@ -72,6 +72,9 @@ func (s *saving) request(r saveRequest) (follows bool) {
 		*s = saving{state: sending}
 	}
 	s.pending = append(s.pending, r)
+	if r.then == stay { // whoever saves again is still writing
+		s.then = stay
+	}
 	s.then = max(s.then, r.then)
 	return follows
 }

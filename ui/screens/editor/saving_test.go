@@ -24,9 +24,8 @@ func TestSaving(t *testing.T) {
 		},
 		"new text stays":  {requests: []saveRequest{publish}, results: []saveResult{stored}, dirty: true},
 		"a failure stays": {requests: []saveRequest{quit}, results: []saveResult{failed}},
-		"a later save doesn't undo leaving": {
+		"a later save stays": {
 			requests: []saveRequest{save, publish, save}, results: []saveResult{stored, stored, stored},
-			step: saveStep{then: closeEditor},
 		},
 		"quitting includes closing": {
 			requests: []saveRequest{quit, publish}, results: []saveResult{stored, stored},
@@ -37,11 +36,11 @@ func TestSaving(t *testing.T) {
 		},
 		"a refusal asks": {requests: []saveRequest{quit}, results: []saveResult{refused}, step: ask, retry: quit},
 		"refusals ask once, and keep the publish": {
-			requests: []saveRequest{publish, save}, results: []saveResult{refused, refused}, step: ask, retry: publish,
+			requests: []saveRequest{publish, save}, results: []saveResult{refused, refused}, step: ask, retry: saveRequest{publish: true},
 		},
 		"a publish that has happened isn't repeated with later text": {
 			requests: []saveRequest{publish, save}, results: []saveResult{stored, refused},
-			step: ask, retry: saveRequest{then: closeEditor},
+			step: ask,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -38,10 +38,11 @@ type saveChain struct {
 
 // saveEnded is the reply to savePost.
 type saveEnded struct {
-	sent    typed
-	changes int
-	saved   blog.Edit
-	err     error
+	sent      typed
+	changes   int
+	published bool
+	saved     blog.Edit
+	err       error
 }
 
 func (msg saveEnded) result() saveResult {
@@ -68,7 +69,7 @@ func (w savePost) Apply(ctx context.Context, b *blog.Blog) screen.Outcome {
 		chain.last = nil
 		chain.refusal = nil
 	}
-	reply := saveEnded{sent: w.text, changes: w.changes}
+	reply := saveEnded{sent: w.text, changes: w.changes, published: w.publish}
 	outcome := screen.Outcome{Subject: "save " + w.base.Post.ID}
 	if w.publish {
 		outcome = screen.Outcome{Subject: "save and publish " + w.base.Post.ID, Includes: outcome.Subject}
@@ -139,6 +140,8 @@ func (w savePost) notice(saved blog.Edit) string {
 		return posts.Published(saved.Post.Head)
 	case w.freeSlug:
 		return "Yours is now the draft " + saved.Post.Slug
+	case saved.Working != "" && w.chain.last != nil && w.chain.last.published:
+		return "Published; later changes wait"
 	case saved.Working != "":
 		return "Saved, not yet published"
 	case saved.Post.Status == model.Scheduled:

@@ -170,6 +170,9 @@ func (v *versions) View() screen.View {
 	if v.Operator == nil {
 		note = "kept by the blog's server"
 	}
+	if v.route.BinID != "" && len(v.entries) > 0 {
+		note = v.entries[0].item.Cause
+	}
 	header := v.Header("History", note)
 	switch {
 	case len(v.entries) == 0 && v.loading.Busy():
