@@ -1,7 +1,6 @@
 package folder
 
 import (
-	"io/fs"
 	"os"
 	"path"
 	"regexp"
@@ -57,7 +56,7 @@ func (s *site) rulesOf(dir string) rules {
 	if s.holds(dir + "/") {
 		found = s.readRules(path.Clean(s.relative(dir + "/")))
 	} else if root, err := os.OpenRoot(dir); err == nil {
-		found = (&site{root: root}).readRules(".")
+		found = (&site{root: root, dir: dir}).readRules(".")
 		_ = root.Close()
 	}
 	s.rules[dir] = found
@@ -65,20 +64,39 @@ func (s *site) rulesOf(dir string) rules {
 }
 
 func (s *site) readRules(dir string) (found rules) {
-	entries, _ := fs.ReadDir(s.root.FS(), dir)
-	for _, entry := range entries {
-		switch name := entry.Name(); {
-		case strings.HasPrefix(name, "_index."):
-			data, _ := s.read(path.Join(dir, name))
-			index, _ := postfile.Parse(data, postfile.Dialect{})
-			cascades := slices.Contains(postfile.Extra(index.Post, "cascade.draft"), "true")
-			found.draftSection = found.draftSection || index.Status == model.Draft || cascades
-		case slices.Contains(configNames, name):
-			data, _ := s.read(path.Join(dir, name))
-			found.unpublished = found.unpublished || strings.EqualFold(settingIn(string(data), "published"), "false")
+	for _, name := range s.indexNames(dir) {
+		data, _ := s.read(path.Join(dir, name)) // one that isn't there says nothing
+		index, _ := postfile.Parse(data, postfile.Dialect{})
+		cascades := slices.Contains(postfile.Extra(index.Post, "cascade.draft"), "true")
+		found.draftSection = found.draftSection || index.Status == model.Draft || cascades
+	}
+	for _, name := range jekyllConfigs {
+		data, err := s.read(path.Join(dir, name))
+		if err == nil && strings.EqualFold(settingIn(string(data), "published"), "false") {
+			found.unpublished = true
 		}
 	}
 	return found
+}
+
+var jekyllConfigs = []string{"_config.yml", "_config.yaml", "_config.toml"}
+
+// indexNames returns the names that a folder's section pages may have.
+func (s *site) indexNames(dir string) (names []string) {
+	// Only a site's content has them in several languages. Any other folder may be large, and isn't listed.
+	if !under(s.absolute(dir)+"/", "content") {
+		for _, extension := range markdown {
+			names = append(names, "_index"+extension)
+		}
+		return names
+	}
+	folder, err := s.root.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	names, _ = folder.Readdirnames(0) // those that could be read will do
+	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, "_index.") })
 }
 
 // markAsDraft returns a draft's file with the flag by which its generator hides it. What

@@ -29,9 +29,6 @@ func (ad Admin) Check(ctx context.Context, writing map[string]bool, report stora
 			return err
 		}
 		report.At("Checking rows", 0, 0)
-		if err := ck.checkPosts(ctx); err != nil {
-			return err
-		}
 		return ck.checkRows(ctx, writing)
 	})
 }
@@ -89,7 +86,7 @@ type checker struct {
 	// expected has, for each list, the cursor and revision of each post that belongs on it.
 	expected map[model.List]map[model.Cursor]model.Revision
 	// posts has the posts with each id. There should be only one.
-	posts map[string][]model.Head
+	posts map[string][]postSeen
 	// working has the ids of the working copies.
 	working []string
 	// slugs tell where each post is as the repair begins. They are read when first needed.
@@ -124,7 +121,7 @@ func (s *blogStore) findProblems(
 		blogStore: s,
 		report:    report,
 		expected:  map[model.List]map[model.Cursor]model.Revision{},
-		posts:     map[string][]model.Head{},
+		posts:     map[string][]postSeen{},
 	}
 	if err := s.Recover(storage.NoWait(ctx)); err != nil {
 		return nil, err
@@ -145,11 +142,11 @@ func (ck *checker) recordPost(post model.Post) {
 		}
 		ck.expected[list][post.Cursor()] = post.Rev
 	}
-	sameSlug := func(h model.Head) bool { return h.Slug == post.Slug } // a scan may return a key twice
+	sameSlug := func(p postSeen) bool { return p.slug == post.Slug } // a scan may return a key twice
 	if model.IsWorkingSlug(post.Slug) {
 		ck.working = append(ck.working, post.ID)
 	} else if !slices.ContainsFunc(ck.posts[post.ID], sameSlug) {
-		ck.posts[post.ID] = append(ck.posts[post.ID], post.Head)
+		ck.posts[post.ID] = append(ck.posts[post.ID], postSeen{post.Slug, post.Rev, post.Draft()})
 	}
 	ck.report.At("Reading posts", len(ck.posts), 0)
 }

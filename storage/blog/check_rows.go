@@ -19,6 +19,8 @@ type rowKeys struct {
 	parts  map[string]*change.Tally
 	albums []storage.RowKey
 	pairs  map[pairing]bool
+	// renamed has the ids of the posts with a row in currentSlugs.
+	renamed []string
 }
 
 func (c *rowKeys) addPart(postID, kind string) {
@@ -41,6 +43,8 @@ func (c *rowKeys) add(key storage.RowKey) {
 		c.albums = append(c.albums, key)
 	case storage.Family(comments):
 		c.addPart(key.Owner, rowKinds[key.Family])
+	case storage.Family(currentSlugs):
+		c.renamed = append(c.renamed, key.Owner)
 	case storage.Family(relations):
 		c.pairs[pairOf(key.Owner, key.Key)] = true
 	case storage.Family(pairs):
@@ -62,6 +66,9 @@ func (ck *checker) checkRows(ctx context.Context, writing map[string]bool) error
 		return nil
 	})
 	if err != nil {
+		return err
+	}
+	if err := ck.checkPosts(ctx, c.renamed); err != nil {
 		return err
 	}
 	for _, id := range ck.working {
