@@ -1,7 +1,9 @@
 package folder
 
 import (
+	"errors"
 	"fmt"
+	"os"
 
 	"billet/model"
 	"billet/storage"
@@ -91,4 +93,15 @@ type Conflict struct {
 	Post, File model.Post
 	source     source
 	link       *link
+}
+
+// cause is an error without the name of the file, which the entry has.
+func cause(err error) string {
+	if failure, ok := errors.AsType[*os.PathError](err); ok {
+		return failure.Err.Error()
+	}
+	if failure, ok := errors.AsType[*storage.Error](err); ok {
+		return failure.Reason
+	}
+	return err.Error()
 }
