@@ -73,13 +73,8 @@ func PlanCopy(
 	if err := refuseSameStore(from, to); err != nil {
 		return plan, err
 	}
-	if _, err := from.State(ctx); err != nil {
+	if err := checkSource(ctx, from, mode); err != nil {
 		return plan, err
-	}
-	if mode != Add {
-		if err := refuseLeftBehind(ctx, from); err != nil {
-			return plan, err
-		}
 	}
 	_ = from.Recover(ctx) // a source that is locked or read-only has nothing to finish
 	plan.Store = to
@@ -95,6 +90,15 @@ func PlanCopy(
 	plan.Steps, err = addEverything(ctx, from)
 	plan.Work = c.copyEverything
 	return plan, err
+}
+
+// checkSource refuses a source that can't be read. One that a move has left behind may only be added from.
+func checkSource(ctx context.Context, from *storage.Store, mode Mode) error {
+	if mode == Add {
+		_, err := from.State(ctx)
+		return err
+	}
+	return refuseLeftBehind(ctx, from)
 }
 
 // isBlank reports whether a target is missing or empty. It refuses one that takes no writes.
